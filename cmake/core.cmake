@@ -1,0 +1,16 @@
+# trajudge::core: everything that works on data in memory. It needs no format library.
+
+find_package(Eigen3 3.4 REQUIRED NO_MODULE)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(TBB REQUIRED)
+
+trajudge_add_library(trajudge_core
+  base geometry trajectory rank validate critics smooth evaluate replay)
+add_library(trajudge::core ALIAS trajudge_core)
+target_link_libraries(trajudge_core PUBLIC Eigen3::Eigen PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+
+# Kernels are built for AVX-512, AVX2, SSE4, NEON and plain C++. They need vector sizes that are
+# known at compile time, which rules out SVE; the other two would only lengthen the build.
+target_compile_definitions(trajudge_core PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")

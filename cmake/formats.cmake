@@ -1,0 +1,27 @@
+# trajudge::trajudge: the core with files, reports and whole jobs.
+
+find_package(PkgConfig REQUIRED)
+find_package(fastcdr REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(pugixml REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(SQLite3 REQUIRED)
+pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
+pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
+pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+
+trajudge_add_library(trajudge io report jobs)
+add_library(trajudge::trajudge ALIAS trajudge)
+target_link_libraries(trajudge
+  PUBLIC trajudge::core
+  PRIVATE
+    fastcdr
+    fmt::fmt
+    PkgConfig::geographiclib
+    PkgConfig::lz4
+    PkgConfig::yaml_cpp
+    PkgConfig::zstd
+    pugixml::pugixml
+    simdjson::simdjson
+    SQLite::SQLite3)

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "trajudge/base/warnings.hpp"
+#include "trajudge/replay/cycle.hpp"
+
+namespace trajudge::io {
+
+struct CycleLogOptions {
+  std::optional<std::filesystem::path> map;    ///< A Lanelet2 .osm file.
+  std::optional<std::filesystem::path> route;  ///< A route as YAML; it replaces the log's own.
+  std::map<std::string, std::string> topics;   ///< Topics chosen by hand, by role.
+};
+
+/// A recording, read one cycle at a time.
+class CycleLog : public replay::CycleSource {
+ public:
+  /// The share of the log that has been read, from 0 to 1.
+  virtual double progress() const = 0;
+
+  /// The topic that the candidates come from; empty unless the log is a bag.
+  virtual std::string candidates_topic() const { return {}; }
+};
+
+/// Opens a bag or JSON Lines, told apart by content. `warnings` must outlive the log.
+std::unique_ptr<CycleLog> open_cycle_log(const std::filesystem::path& path,
+                                         const CycleLogOptions& options, Warnings& warnings);
+
+}  // namespace trajudge::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "trajudge/trajectory/candidates.hpp"
+#include "trajudge/trajectory/centerline.hpp"
+#include "trajudge/trajectory/vehicle.hpp"
+
+namespace trajudge::replay {
+
+/// What a planner's selector sees at one moment.
+struct Cycle {
+  Stamp stamp{};
+  CandidateBatch candidates;
+  std::optional<EgoState> ego;
+  /// Null without a route. The pointer stays the same for as long as the route does.
+  std::shared_ptr<const Centerline> centerline;
+};
+
+/// A stream of cycles, such as a log or a generated drive.
+class CycleSource {
+ public:
+  virtual ~CycleSource() = default;
+
+  /// Overwrites `cycle` with the next one, reusing its memory. False at the end.
+  virtual bool next(Cycle& cycle) = 0;
+};
+
+}  // namespace trajudge::replay

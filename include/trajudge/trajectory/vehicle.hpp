@@ -1,0 +1,32 @@
+#pragma once
+
+#include "trajudge/base/parameters.hpp"
+#include "trajudge/geometry/point.hpp"
+
+namespace trajudge {
+
+/// The keys of Autoware's vehicle_info file, with its sample vehicle as the default. In metres.
+struct Vehicle {
+  double wheel_base = 2.79;
+  double wheel_tread = 1.64;
+  double front_overhang = 1.0;
+  double rear_overhang = 1.1;
+  double left_overhang = 0.128;
+  double right_overhang = 0.128;
+  double max_steer_angle = 0.70;  ///< rad
+
+  /// Takes the given keys and checks the result. Throws Error naming the key.
+  void read(ParameterReader& reader);
+};
+
+/// Where the vehicle is: the middle of its rear axle, in the map frame.
+struct EgoState {
+  double x = 0;
+  double y = 0;
+  double yaw = 0;
+  double v = 0;  ///< m/s, forward
+
+  Point2 position() const { return {x, y}; }
+};
+
+}  // namespace trajudge

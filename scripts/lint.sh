@@ -1,0 +1,38 @@
+#!/usr/bin/env bash
+# usage: lint.sh lint|format [FILE...], from the root of the repository. Call it through ./run.
+set -euo pipefail
+
+mode=$1
+shift
+if (($#)); then
+  files=("$@")
+else
+  mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+fi
+
+# for_files PATTERN COMMAND...: runs the command on the files whose path matches, if there are any.
+for_files() {
+  local pattern=$1 file matching=()
+  shift
+  for file in "${files[@]}"; do
+    if [[ -f $file && $file =~ $pattern ]]; then matching+=("$file"); fi
+  done
+  ((${#matching[@]} == 0)) || "$@" "${matching[@]}"
+}
+
+tidy() {
+  printf '%s\0' "$@" | xargs -0 -n1 -P "${JOBS:-$(nproc)}" clang-tidy-22 -p build --quiet
+}
+
+if [[ $mode == format ]]; then
+  for_files '\.[ch]pp$' clang-format-22 -i
+  for_files '\.pyi?$' .venv/bin/ruff format --quiet
+  exit
+fi
+
+for_files '\.[ch]pp$' clang-format-22 --dry-run --Werror
+for_files '(\.sh|^run|^\.ci/run)$' shellcheck
+for_files '\.pyi?$' .venv/bin/ruff format --quiet --diff
+for_files '\.pyi?$' .venv/bin/ruff check --quiet
+for_files '\.cpp$' tidy
+echo "Lint passed."
