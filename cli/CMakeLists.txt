@@ -1,0 +1,17 @@
+find_package(CLI11 REQUIRED)
+
+# The commands are a library, so that another shell can offer the same program.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+add_library(trajudge_commands STATIC ${sources})
+trajudge_configure_target(trajudge_commands)
+target_include_directories(trajudge_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(trajudge_commands PUBLIC trajudge::trajudge PRIVATE CLI11::CLI11 fmt::fmt)
+# The parser runs once for microseconds, and optimising it would double its long compilation.
+set_source_files_properties(parser.cpp PROPERTIES
+  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TRAJUDGE_VERSION="${PROJECT_VERSION}")
+
+add_executable(trajudge_cli main.cpp)
+trajudge_configure_target(trajudge_cli)
+target_link_libraries(trajudge_cli PRIVATE trajudge_commands)
+set_target_properties(trajudge_cli PROPERTIES OUTPUT_NAME trajudge)

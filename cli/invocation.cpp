@@ -1,0 +1,21 @@
+#include "invocation.hpp"
+
+namespace trajudge::cli {
+
+void Invocation::print(std::string_view text) {
+  tell_warnings();
+  console_.print(text);
+  if (console_.reader_left() && !must_finish_) throw ReaderLeft();
+}
+
+void Invocation::progress(double share) {
+  tell_warnings();
+  console_.show_progress(share);
+}
+
+void Invocation::tell_warnings() {
+  const std::vector<std::string>& messages = warnings_.messages();
+  while (warnings_told_ < messages.size()) console_.tell("warning", messages[warnings_told_++]);
+}
+
+}  // namespace trajudge::cli

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <exception>
+#include <filesystem>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "console.hpp"
+#include "limits.hpp"
+#include "trajudge/base/warnings.hpp"
+
+namespace trajudge::cli {
+
+/// The values of the flags that the commands share.
+struct SharedFlags {
+  bool json = false;
+  bool timing = false;
+  int threads = 0;  ///< 0 means one per core.
+  std::vector<Limit> limits;
+  std::vector<std::filesystem::path> parameter_files;
+  std::vector<std::string> overrides;         ///< Each is "key=value".
+  std::map<std::string, std::string> topics;  ///< By role.
+};
+
+/// Ends a command whose only product was text that nobody reads any more.
+struct ReaderLeft : std::exception {};
+
+/// What the frame gives a command while it runs.
+class Invocation {
+ public:
+  /// With `must_finish`, the work goes on when the reader of standard output leaves.
+  Invocation(const SharedFlags& flags, bool must_finish, Console& console)
+      : flags_(flags), must_finish_(must_finish), console_(console) {}
+
+  const SharedFlags& flags() const { return flags_; }
+
+  /// The frame prints them on standard error.
+  Warnings& warnings() { return warnings_; }
+
+  /// Writes to standard output.
+  void print(std::string_view text);
+
+  /// Says how much of the work is done, from 0 to 1. It is cheap enough to call for every cycle.
+  void progress(double share);
+
+  /// Prints the warnings that have not been printed yet.
+  void tell_warnings();
+
+ private:
+  const SharedFlags& flags_;
+  bool must_finish_;
+  Console& console_;
+  Warnings warnings_;
+  std::size_t warnings_told_ = 0;
+};
+
+}  // namespace trajudge::cli

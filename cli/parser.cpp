@@ -1,0 +1,123 @@
+// The only file that includes CLI11. It splits the line into words; option.hpp reads them.
+#include "parser.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Formatter.hpp>
+// App refers to the reader of configuration files even when it is not used.
+#include <CLI/Config.hpp>
+#include <algorithm>
+
+#include "trajudge/base/error.hpp"
+#include "trajudge/base/text.hpp"
+#include "trajudge/report/table.hpp"
+
+namespace trajudge::cli {
+namespace {
+
+std::string overview(std::span<const Command> commands) {
+  report::Table table({{}, {}});
+  for (const Command& command : commands) table.add_row({command.name, command.purpose});
+  return fmt::format(
+      "trajudge judges robot trajectories, and says why.\n"
+      "Usage: trajudge COMMAND [OPTIONS]\n\nCommands:\n{}\n"
+      "'trajudge COMMAND --help' lists its options, 'trajudge --version' gives the version.\n"
+      "To see what it does: trajudge demo\n",
+      table.text());
+}
+
+std::string help_footer(const Command& command) {
+  return fmt::format("Examples:\n  {}\n\nExit status: 0 done, 1 a limit was exceeded, 2 refused.",
+                     fmt::join(command.examples, "\n  "));
+}
+
+const Command& find_command(std::span<const Command> commands, const std::string& name) {
+  const auto found = std::ranges::find(commands, name, &Command::name);
+  if (found != commands.end()) return *found;
+  std::vector<std::string> names;
+  for (const Command& command : commands) names.push_back(command.name);
+  throw Error(
+      fmt::format("'{}' is not a command; begin with one of: {}", name, fmt::join(names, ", ")));
+}
+
+void take_word(const Option& option, const std::string& word, Request& request) {
+  try {
+    if (!option.choices.empty() && std::ranges::count(option.choices, word) == 0) {
+      throw Error(fmt::format("'{}' is not one of: {}", word, fmt::join(option.choices, ", ")));
+    }
+    option.target.read(word);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", option.name(), error.what()));
+  }
+  if (option.file == FileUse::input) request.inputs.emplace_back(word);
+  if (option.file == FileUse::output) request.outputs.emplace_back(word);
+}
+
+void declare(CLI::App& app, const Option& option, Request& request) {
+  const CLI::callback_t take = [&option, &request](const CLI::results_t& words) {
+    for (const std::string& word : words) take_word(option, word, request);
+    return true;
+  };
+  std::string help = option.help;
+  if (!option.choices.empty()) help += fmt::format(": {}", fmt::join(option.choices, ", "));
+  CLI::Option& added = *app.add_option(option.names, take, help);
+  added.required(option.required)->delimiter(option.separator);
+  added.multi_option_policy(option.repeatable || option.separator != '\0'
+                                ? CLI::MultiOptionPolicy::TakeAll
+                                : CLI::MultiOptionPolicy::TakeLast);
+  if (option.positional()) {
+    added.option_text(" ");
+    if (option.repeatable) added.expected(1, -1)->allow_extra_args();
+  } else if (option.value.empty()) {
+    added.expected(0);
+  } else {
+    added.type_size(option.words)->type_name(option.value)->option_text(option.value);
+  }
+}
+
+[[noreturn]] void refuse_extra_word(const Command& command, const std::string& word) {
+  if (!word.starts_with('-')) {
+    throw Error(
+        fmt::format("'{}' is one argument too many; see 'trajudge {} --help'", word, command.name));
+  }
+  std::vector<std::string> flags;
+  for (const Option& option : command.options) {
+    if (!option.positional()) flags.push_back(option.name());
+  }
+  const std::string flag = word.substr(0, word.find('='));
+  throw Error(
+      fmt::format("{0} has no option {1}; the nearest is {2}, and 'trajudge {0} --help' lists all",
+                  command.name, flag, nearest_name(flag, flags)));
+}
+
+}  // namespace
+
+Request parse_command_line(std::span<const Command> commands, std::vector<std::string> words) {
+  if (words.empty()) throw Error("no command was given\n" + overview(commands));
+  if (words[0] == "--version") return {.text = "trajudge " TRAJUDGE_VERSION "\n"};
+  if (words[0] == "--help" || words[0] == "-h" || words[0] == "help") {
+    if (words.size() == 1) return {.text = overview(commands)};
+    words = {words[1], "--help"};
+  }
+
+  const Command& command = find_command(commands, words[0]);
+  Request request{.command = &command};
+  CLI::App app(command.purpose, "trajudge " + command.name);
+  app.set_help_flag("-h,--help", "Print this help");
+  app.allow_extras()->footer(help_footer(command))->get_formatter()->column_width(26);
+  for (const Option& option : command.options) declare(app, option, request);
+  try {
+    app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
+  } catch (const CLI::CallForHelp&) {
+    return {.text = app.help()};
+  } catch (const CLI::ParseError& error) {
+    throw Error(fmt::format("{}; see 'trajudge {} --help'", error.what(), command.name));
+  }
+  for (const std::string& word : app.remaining()) {
+    if (word != "--") refuse_extra_word(command, word);
+  }
+  return request;
+}
+
+}  // namespace trajudge::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace trajudge::report {
+
+enum class Align : std::uint8_t { left, right };
+
+struct Column {
+  std::string heading;
+  Align align = Align::left;
+};
+
+/// Rows of text for a person. Headings and cells may hold any of the user's text.
+class Table {
+ public:
+  explicit Table(std::vector<Column> columns) : columns_(std::move(columns)) {}
+
+  /// A short row is filled with empty cells.
+  void add_row(std::vector<std::string> cells);
+
+  /// Indented lines, aligned for a terminal. The headings come first, unless all are empty.
+  std::string text() const;
+
+ private:
+  std::vector<Column> columns_;
+  std::vector<std::vector<std::string>> rows_;
+};
+
+}  // namespace trajudge::report

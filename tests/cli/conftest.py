@@ -1,0 +1,63 @@
+"""Fixtures that run the real command. `./run test` sets the two environment variables."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class Trajudge:
+    """Runs the program in a folder of the test's own. Arguments may be paths or numbers."""
+
+    def __init__(self, program, folder):
+        self.program = program
+        self.folder = folder
+
+    def command(self, *arguments):
+        return [str(word) for word in (self.program, *arguments)]
+
+    def __call__(self, *arguments, status=0, **options):
+        """Returns the finished process, having checked its exit status."""
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        process = subprocess.run(
+            self.command(*arguments),
+            cwd=self.folder,
+            encoding="utf-8",
+            timeout=120,
+            check=False,
+            **options,
+        )
+        assert process.returncode == status, process.stderr
+        return process
+
+    def records(self, *arguments):
+        """Adds --json and returns the records."""
+        return [
+            json.loads(line)
+            for line in self(*arguments, "--json").stdout.split("\n")[:-1]
+        ]
+
+    def refusal(self, *arguments):
+        """Expects exit status 2 and returns standard error."""
+        message = self(*arguments, status=2).stderr
+        assert "error: " in message
+        return message
+
+
+@pytest.fixture
+def trajudge(tmp_path):
+    program = Path(os.environ.get("TRAJUDGE_PROGRAM", ROOT / "build/bin/trajudge"))
+    return Trajudge(program.resolve(), tmp_path)
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of reference cases and real data. Without it the test is skipped."""
+    folder = Path(os.environ.get("TRAJUDGE_SHARED_DIR", ROOT.parent / "shared"))
+    if not folder.is_dir():
+        pytest.skip(f"{folder} does not exist")
+    return folder.resolve()
