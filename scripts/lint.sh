@@ -7,7 +7,8 @@ shift
 if (($#)); then
   files=("$@")
 else
-  mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+  mapfile -t files < <(find . \( -path './build*' -o -path './.*' ! -path './.ci*' \) -prune \
+    -o -type f -printf '%P\n' | sort)
 fi
 
 # for_files PATTERN COMMAND...: runs the command on the files whose path matches, if there are any.
@@ -31,8 +32,10 @@ if [[ $mode == format ]]; then
 fi
 
 for_files '\.[ch]pp$' clang-format-22 --dry-run --Werror
-for_files '(\.sh|^run|^\.ci/run)$' shellcheck
+for_files '(\.sh|^run|^\.ci/run)$' shellcheck --external-sources
 for_files '\.pyi?$' .venv/bin/ruff format --quiet --diff
 for_files '\.pyi?$' .venv/bin/ruff check --quiet
+for_files '^(bench|examples|python|scripts)/.*\.pyi?$' .venv/bin/python -m mypy --no-error-summary
+for_files '^(cli|include|python|src)/.*\.[ch]pp$' .venv/bin/python scripts/check_layers.py
 for_files '\.cpp$' tidy
 echo "Lint passed."

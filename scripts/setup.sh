@@ -1,21 +1,35 @@
 # shellcheck shell=bash
 # Installs what a command of ./run needs. Sourced from the root of the repository.
 
-as_root() {
-  if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+refuse() {
+  echo "error: $*" >&2
+  exit 2
+}
+
+# apt_get ARGUMENT...: as root, asking nothing, and waiting for any other installation to end.
+apt_get() {
+  local command=(env DEBIAN_FRONTEND=noninteractive apt-get -y -qq -o DPkg::Lock::Timeout=600 "$@")
+  ((EUID == 0)) || command=(sudo "${command[@]}")
+  "${command[@]}" >&2
 }
 
 # install_packages LIST...: the Debian packages of scripts/packages/LIST.txt that are missing.
 install_packages() {
   local list wanted missing
+  command -v dpkg-query >/dev/null ||
+    refuse "./run needs Debian or Ubuntu; elsewhere install the libraries in" \
+      "scripts/packages/build.txt and build with CMake"
   wanted=$(for list in "$@"; do sed 's/#.*//' "scripts/packages/$list.txt"; done | xargs -n1 | sort -u)
   mapfile -t missing < <(comm -23 - <<<"$wanted" \
     <(dpkg-query -W -f '${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p' | sort -u))
   ((${#missing[@]})) || return 0
+  ((EUID == 0)) || command -v sudo >/dev/null ||
+    refuse "packages are missing and there is no sudo; as root, run: apt-get install ${missing[*]}"
   echo "Installing ${missing[*]}" >&2
-  as_root apt-get update -qq >&2
-  as_root env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  # One unreachable third-party source fails the update, yet the installation may need none.
+  apt_get update || true
+  apt_get install --no-install-recommends "${missing[@]}" ||
+    refuse "apt-get could not install: ${missing[*]}"
 }
 
 # Puts the test peers and Python linters in .venv, on Debian's own Python.
@@ -23,6 +37,8 @@ install_python_tools() {
   install_packages python
   cmp -s scripts/requirements.txt .venv/requirements.txt && return
   [[ -x .venv/bin/pip ]] || /usr/bin/python3 -m venv .venv
-  .venv/bin/pip install --quiet --disable-pip-version-check -r scripts/requirements.txt >&2
+  echo "Installing scripts/requirements.txt into .venv" >&2
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check \
+    -r scripts/requirements.txt >&2 || refuse "pip could not install scripts/requirements.txt"
   cp scripts/requirements.txt .venv/requirements.txt
 }

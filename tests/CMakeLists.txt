@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+include(GoogleTest)
 
 set(TRAJUDGE_SHARED_DIR ${PROJECT_SOURCE_DIR}/../shared
   CACHE PATH "Reference cases and real data; tests that need them are skipped without")
@@ -24,6 +25,7 @@ foreach(part base geometry trajectory rank validate critics smooth evaluate repl
   if(part MATCHES "^(io|report|jobs)$")
     target_link_libraries(test_${part} PRIVATE trajudge::trajudge)
   endif()
-  add_test(NAME ${part} COMMAND test_${part} --gtest_brief=1)
-  set_tests_properties(${part} PROPERTIES ENVIRONMENT TRAJUDGE_SHARED_DIR=${TRAJUDGE_SHARED_DIR})
+  gtest_discover_tests(test_${part} TEST_PREFIX ${part}. NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ENVIRONMENT TRAJUDGE_SHARED_DIR=${TRAJUDGE_SHARED_DIR})
 endforeach()
