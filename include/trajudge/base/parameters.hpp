@@ -58,6 +58,15 @@ class ParameterReader {
   void read(const std::string& key, std::vector<double>& value);
   void read(const std::string& key, std::vector<std::string>& value);
 
+  /// For a key that has no default. True if it was given.
+  template <class T>
+  bool read_if_given(const std::string& key, T& value) {
+    ignore(key);
+    if (given_.find(key) == nullptr) return false;
+    read(key, value);
+    return true;
+  }
+
   /// Marks a key that real files have and that changes nothing here.
   void ignore(const std::string& key);
 

@@ -19,6 +19,12 @@ struct PenaltyTable {
   double penalty_of(std::string_view level) const;
 };
 
+/// A kind of planner, known by how the names of its generators begin.
+struct TrajectorySource {
+  std::string prefix;
+  std::string level;  ///< Its name in `source.levels`.
+};
+
 /// The keys under `evaluation.<metric in snake case>`.
 struct MetricParameters {
   std::string name;  ///< As registered, such as "TravelDistance".
@@ -41,6 +47,7 @@ struct EvaluationParameters {
   int sampling_number = 16;
   double sampling_resolution = 0.5;  ///< s
   int trajectory_history_size = 10;
+  double time_horizon = 2;  ///< s; the key is `trajectory_consistency.time_horizon`.
   /// Those of `evaluation.plugin_names`, in its order.
   std::vector<MetricParameters> metrics = default_metrics();
 };
@@ -53,9 +60,10 @@ struct RankerParameters {
   PenaltyTable source{.levels = {"diffusion_planner", "backup_planner_go", "backup_planner_stop"},
                       .penalty = {0.0, 0.45, 0.5},
                       .scale = 5};
-  /// Parallel to `source.levels`: how the names of each level's generators begin. Empty means
-  /// Autoware's three prefixes.
-  std::vector<std::string> source_prefixes;
+  /// The first that matches a generator's name counts. The key `source.prefixes` replaces them.
+  std::vector<TrajectorySource> sources{{"DiffusionPlanner_", "diffusion_planner"},
+                                        {"MinimumRuleBasedPlanner_Go", "backup_planner_go"},
+                                        {"MinimumRuleBasedPlanner_Stop", "backup_planner_stop"}};
   EvaluationParameters evaluation;
   Vehicle vehicle;
 

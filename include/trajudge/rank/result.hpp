@@ -13,6 +13,9 @@
 
 namespace trajudge::rank {
 
+/// Scores this close are a tie, which the lower risk wins, and then the earlier candidate.
+inline constexpr double score_tie = 1e-7;
+
 enum class Status : std::uint8_t {
   ok,
   unsafe,       ///< The best candidate is `danger` or `fatal`.

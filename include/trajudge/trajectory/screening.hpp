@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string_view>
-#include <vector>
 
 #include "trajudge/trajectory/candidates.hpp"
 
@@ -25,8 +27,11 @@ struct ScreenedPoints {
   bool times_derived = false;  ///< Every time was 0, so times come from distance and speed.
 };
 
+/// How many doubles screen_points() may need for each point.
+inline constexpr std::size_t screening_storage_per_point = 6;
+
 /// Checks `points`, derives missing times and drops points that repeat a time. Sound points are
-/// returned as they are; mended ones live in `storage`, which grows as needed.
-ScreenedPoints screen_points(const CandidatePoints& points, std::vector<double>& storage);
+/// returned as they are; mended ones live in `storage`.
+ScreenedPoints screen_points(const CandidatePoints& points, std::span<double> storage);
 
 }  // namespace trajudge

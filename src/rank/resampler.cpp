@@ -1,0 +1,178 @@
+#include "rank/resampler.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "trajudge/geometry/angle.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "rank/resampler.cpp"
+#include <hwy/foreach_target.h>
+
+#include "geometry/simd-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace trajudge::rank::HWY_NAMESPACE {
+namespace {
+
+using namespace trajudge::HWY_NAMESPACE;
+
+std::optional<std::size_t> search_anchor(const CandidatePoints& points, const EgoState& ego,
+                                         bool any_will_do) {
+  constexpr double reach = 10;  // m, inclusive
+  constexpr double just_beyond = reach * reach * (1 + std::numeric_limits<double>::epsilon());
+  std::optional<std::size_t> anchor;
+  double least = just_beyond;
+  const auto consider = [&](auto d, std::size_t first) HWY_ATTR {
+    const auto dx = hn::LoadU(d, &points.x[first]) - hn::Set(d, ego.x);
+    const auto dy = hn::LoadU(d, &points.y[first]) - hn::Set(d, ego.y);
+    const auto squares = dx * dx + dy * dy;  // Not fused, so that every CPU picks the same point.
+    if (HWY_LIKELY(hn::AllFalse(d, squares < hn::Set(d, least)))) return;
+    const auto squared = to_array(d, squares);
+    for (std::size_t lane = 0; lane < squared.size(); ++lane) {
+      if (squared[lane] < least &&
+          std::abs(wrap_angle(points.yaw[first + lane] - ego.yaw)) <= std::numbers::pi / 2) {
+        least = squared[lane];
+        anchor = first + lane;
+      }
+    }
+  };
+  if (any_will_do) consider(hn::CappedTag<double, 1>(), 0);
+  if (!anchor) for_each_vector(Doubles(), points.size(), consider);
+  return anchor;
+}
+
+/// Far-off points are drawn in to where floats, and their squares, are still finite.
+HWY_INLINE void localise(std::span<const double> column, double origin, float* local) {
+  for_each_vector(Floats(), column.size(), [&](auto d, std::size_t first) HWY_ATTR {
+    const auto relative = narrow(d, [&](auto wide, std::size_t lane) HWY_ATTR {
+      return hn::LoadU(wide, &column[first + lane]) - hn::Set(wide, origin);
+    });
+    constexpr auto limit = static_cast<float>(PolylineIndex::max_coordinate);
+    hn::StoreU(hn::Clamp(relative, hn::Set(d, -limit), hn::Set(d, limit)), d, local + first);
+  });
+}
+
+LocalPath localise_path(const CandidatePoints& points, Point2 origin, std::span<float> storage) {
+  const std::size_t count = points.size();
+  const std::span<float> x = storage.subspan(0, count);
+  const std::span<float> y = storage.subspan(count, count);
+  const std::span<float> arc_length = storage.subspan(2 * count, count);
+  localise(points.x, origin.x, x.data());
+  localise(points.y, origin.y, y.data());
+  arc_lengths(x.data(), y.data(), count, arc_length.data());
+  return {x, y, arc_length};
+}
+
+/// Finds where the samples fall among the points. In double: points may be a microsecond apart.
+HWY_INLINE void place_samples(const SampledCandidate& candidate, const Resampler::Shape& shape,
+                              std::int32_t* step, double* fraction) {
+  constexpr Doubles d;
+  const std::span<const double> t = candidate.points.t;
+  const bool at_end = candidate.anchor + 1 == t.size();
+  step[0] = static_cast<std::int32_t>(at_end ? candidate.anchor - 1 : candidate.anchor);
+  fraction[0] = at_end ? 1 : 0;
+  const auto start = hn::Set(d, t[candidate.anchor]);
+  const auto resolution = hn::Set(d, shape.resolution);
+  auto number = hn::Iota(d, 1);
+  for (std::size_t k = 1; k <= shape.stride; k += lanes_of<Doubles>) {
+    const auto time = start + number * resolution;
+    find_steps(d, t, time, step + k);
+    hn::StoreU(fraction_of_step(d, t.data(), step + k, time), d, fraction + k);
+    number = number + hn::Set(d, lanes_of<Doubles>);
+  }
+}
+
+HWY_INLINE void fill_samples(const SampledCandidate& candidate, std::size_t row, std::size_t stride,
+                             Resampler::Columns& columns) {
+  constexpr Floats d;
+  for (std::size_t k = 0; k < stride; k += lanes_of<Floats>) {
+    const std::int32_t* step = &columns.step[row * (stride + 1) + k];
+    const double* fraction = &columns.fraction[row * (stride + 1) + k];
+    const std::size_t at = row * stride + k;
+    const auto part = narrow(
+        d, [&](auto wide, std::size_t lane) HWY_ATTR { return hn::LoadU(wide, fraction + lane); });
+    const auto yaw = narrow(d, [&](auto wide, std::size_t lane) HWY_ATTR {
+      const auto [from, to] = load_pairs(wide, candidate.points.yaw.data(), step + lane);
+      const auto turn = wrap_angles(wide, to - from);
+      return wrap_angles(wide, hn::MulAdd(hn::LoadU(wide, fraction + lane), turn, from));
+    });
+    const auto x = interpolate(d, candidate.path.x.data(), step, part);
+    const auto y = interpolate(d, candidate.path.y.data(), step, part);
+    const auto arc_length = interpolate(d, candidate.path.arc_length.data(), step, part);
+    hn::StoreU(x, d, &columns.x[at]);
+    hn::StoreU(y, d, &columns.y[at]);
+    hn::StoreU(yaw, d, &columns.yaw[at]);
+    hn::StoreU(arc_length, d, &columns.arc_length[at]);
+  }
+}
+
+// One stage at a time for all candidates, so that no load waits for the store just before it.
+void sample_all(std::span<SampledCandidate> candidates, Point2 origin,
+                const Resampler::Shape& shape, Resampler::Columns& columns) {
+  std::span<float> storage = columns.paths;
+  for (SampledCandidate& candidate : candidates) {
+    candidate.path = localise_path(candidate.points, origin, storage);
+    storage = storage.subspan(local_path_storage_per_point * candidate.points.size());
+  }
+  for (std::size_t row = 0; row < candidates.size(); ++row) {
+    const std::size_t at = row * (shape.stride + 1);
+    place_samples(candidates[row], shape, &columns.step[at], &columns.fraction[at]);
+  }
+  for (std::size_t row = 0; row < candidates.size(); ++row) {
+    fill_samples(candidates[row], row, shape.stride, columns);
+  }
+}
+
+}  // namespace
+}  // namespace trajudge::rank::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace trajudge::rank {
+
+HWY_EXPORT(search_anchor);
+HWY_EXPORT(localise_path);
+HWY_EXPORT(sample_all);
+
+std::optional<std::size_t> find_anchor(const CandidatePoints& points, const EgoState& ego) {
+  return HWY_DYNAMIC_DISPATCH(search_anchor)(points, ego, false);
+}
+
+bool has_anchor(const CandidatePoints& points, const EgoState& ego) {
+  return HWY_DYNAMIC_DISPATCH(search_anchor)(points, ego, true).has_value();
+}
+
+LocalPath make_local_path(const CandidatePoints& points, Point2 origin, std::span<float> storage) {
+  return HWY_DYNAMIC_DISPATCH(localise_path)(points, origin, storage);
+}
+
+void Resampler::reserve(const Shape& shape) {
+  shape_ = shape;
+  grow(columns_.paths, local_path_storage_per_point * shape.total_points);
+  grow(columns_.scratch, shape.max_points);
+  for (auto* column : {&columns_.x, &columns_.y, &columns_.yaw, &columns_.arc_length}) {
+    grow(*column, shape.candidates * shape.stride);
+  }
+  grow(columns_.step, shape.candidates * (shape.stride + 1));
+  grow(columns_.fraction, shape.candidates * (shape.stride + 1));
+}
+
+MetricBatch Resampler::resample(std::span<SampledCandidate> candidates, Point2 origin) {
+  HWY_DYNAMIC_DISPATCH(sample_all)(candidates, origin, shape_, columns_);
+  const std::size_t size = candidates.size() * shape_.stride;
+  return {.candidates = candidates,
+          .samples = shape_.samples,
+          .stride = shape_.stride,
+          .resolution = shape_.resolution,
+          .x = std::span(columns_.x).first(size),
+          .y = std::span(columns_.y).first(size),
+          .yaw = std::span(columns_.yaw).first(size),
+          .arc_length = std::span(columns_.arc_length).first(size),
+          .step = std::span(columns_.step).first(size + candidates.size()),
+          .fraction = std::span(columns_.fraction).first(size + candidates.size()),
+          .scratch = columns_.scratch};
+}
+
+}  // namespace trajudge::rank
+#endif
