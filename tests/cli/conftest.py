@@ -36,10 +36,7 @@ class Trajudge:
 
     def records(self, *arguments):
         """Adds --json and returns the records."""
-        return [
-            json.loads(line)
-            for line in self(*arguments, "--json").stdout.split("\n")[:-1]
-        ]
+        return [json.loads(line) for line in self(*arguments, "--json").stdout.split("\n")[:-1]]
 
     def refusal(self, *arguments):
         """Expects exit status 2 and returns standard error."""
