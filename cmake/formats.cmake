@@ -9,6 +9,7 @@ find_package(SQLite3 REQUIRED)
 pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 trajudge_add_library(trajudge io report jobs)
@@ -20,6 +21,7 @@ target_link_libraries(trajudge
     fmt::fmt
     PkgConfig::geographiclib
     PkgConfig::lz4
+    PkgConfig::yaml
     PkgConfig::yaml_cpp
     PkgConfig::zstd
     pugixml::pugixml

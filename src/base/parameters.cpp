@@ -76,6 +76,7 @@ void ParameterReader::read(const std::string& key, int& value) {
   require(number == std::floor(number), key, "must be a whole number");
   require(std::abs(number) <= std::numeric_limits<int>::max(), key, "is too large");
   value = static_cast<int>(number);
+  effective_.mark_integer(key);
 }
 
 void ParameterReader::read(const std::string& key, double& value) {

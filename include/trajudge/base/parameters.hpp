@@ -22,7 +22,8 @@ class ParameterTree {
  public:
   struct Entry {
     ParameterValue value;
-    std::string origin;  ///< Where the user wrote it, for messages. May be empty.
+    std::string origin;    ///< Where the user wrote it, for messages. May be empty.
+    bool integer = false;  ///< ROS has an integer here, or a list of them, and would refuse 1.0.
   };
   using Entries = std::map<std::string, Entry, std::less<>>;
 
@@ -30,6 +31,9 @@ class ParameterTree {
   ParameterTree(std::initializer_list<std::pair<std::string, ParameterValue>> values);
 
   void set(const std::string& key, ParameterValue value, std::string origin = {});
+
+  /// Marks the value that `key` has now as an integer.
+  void mark_integer(const std::string& key) { entries_.at(key).integer = true; }
 
   /// Takes every entry of `overrides`, replacing those with the same key.
   void merge(const ParameterTree& overrides);

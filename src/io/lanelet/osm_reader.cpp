@@ -1,0 +1,234 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+#include <pugixml.hpp>
+#include <utility>
+
+#include "io/lanelet/bounds.hpp"
+#include "io/lanelet/projector.hpp"
+#include "io/numbers.hpp"
+#include "trajudge/base/error.hpp"
+#include "trajudge/base/text.hpp"
+#include "trajudge/io/input_file.hpp"
+#include "trajudge/io/lanelet_map.hpp"
+
+namespace trajudge::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t max_file_bytes = 2048 * mebibyte;
+
+/// In metres. A bound that crosses the border of an MGRS square is twice as long.
+constexpr double max_bound_length = 50'000;
+
+std::string_view attribute(pugi::xml_node element, const char* name) {
+  return trimmed(element.attribute(name).value());
+}
+
+std::string_view tag(pugi::xml_node element, const char* key) {
+  return attribute(element.find_child_by_attribute("tag", "k", key), "v");
+}
+
+/// JOSM keeps deleted elements in the file.
+bool is_deleted(pugi::xml_node element) { return attribute(element, "action") == "delete"; }
+
+template <class Number>
+Number number(std::string_view text, std::string_view name) {
+  const std::optional<Number> value = parse_number<Number>(text);
+  if (value && std::isfinite(*value)) return *value;
+  throw Error(text.empty() ? fmt::format("{} is missing", name)
+                           : fmt::format("{} '{:.60}' is not a number", name, text));
+}
+
+/// In m/s. Lanelet2 takes km/h unless a unit follows.
+std::optional<double> parse_speed(std::string_view text) {
+  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
+  const std::optional<double> speed = parse_number<double>(text.substr(0, digits));
+  const std::string unit = lower_case(trimmed(text.substr(digits)));
+  if (!speed || unit == "m/s" || unit == "mps") return speed;
+  if (unit.empty() || unit == "km/h" || unit == "kmh") return *speed / 3.6;
+  if (unit == "mph" || unit == "m/h") return *speed * 0.44704;
+  return std::nullopt;
+}
+
+/// The elements of one kind, by id. A sorted array costs far less to build than a hash table.
+class ElementIndex {
+ public:
+  struct Entry {
+    std::int64_t id = 0;
+    pugi::xml_node element;
+  };
+
+  explicit ElementIndex(std::string_view kind) : kind_(kind) {}
+
+  void add_if_of_kind(pugi::xml_node element) {
+    if (element.name() != kind_ || is_deleted(element)) return;
+    entries_.push_back({number<std::int64_t>(attribute(element, "id"), "an id"), element});
+  }
+
+  void sort() {
+    if (!std::ranges::is_sorted(entries_, {}, &Entry::id))
+      std::ranges::sort(entries_, {}, &Entry::id);
+    const auto twice = std::ranges::adjacent_find(entries_, {}, &Entry::id);
+    if (twice == entries_.end()) return;
+    throw Error(fmt::format("two {}s have the id {}; renumber one", kind_, twice->id));
+  }
+
+  /// The position in entries() of what the `ref` of `reference` names.
+  std::size_t resolve(pugi::xml_node reference) const {
+    const auto id = number<std::int64_t>(attribute(reference, "ref"), "a ref");
+    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
+    if (found == entries_.end() || found->id != id) {
+      throw Error(fmt::format("{} {} is not in the file", kind_, id));
+    }
+    return static_cast<std::size_t>(found - entries_.begin());
+  }
+
+  const std::vector<Entry>& entries() const { return entries_; }
+
+ private:
+  std::string_view kind_;
+  std::vector<Entry> entries_;
+};
+
+/// Turns elements into lanelets. It projects only the nodes that they use, each once.
+class OsmReader {
+ public:
+  OsmReader(pugi::xml_node osm, const fs::path& path) {
+    try {
+      for (const pugi::xml_node element : osm.children()) {
+        for (ElementIndex* index : {&nodes_, &ways_, &relations_}) index->add_if_of_kind(element);
+      }
+      for (ElementIndex* index : {&nodes_, &ways_, &relations_}) index->sort();
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    }
+    points_.resize(nodes_.entries().size());
+    map_.origin = path.string();
+    choose_projector(path.parent_path() / "map_projector_info.yaml");
+  }
+
+  LaneletMap read(Warnings& warnings) && {
+    std::size_t broken = 0;
+    std::string first_problem;
+    for (const auto& [id, relation] : relations_.entries()) {
+      if (lower_case(tag(relation, "type")) != "lanelet") continue;
+      try {
+        map_.lanelets.push_back(read_lanelet(id, relation, warnings));
+      } catch (const Error& error) {
+        if (broken++ == 0) first_problem = fmt::format("lanelet {}: {}", id, error.what());
+      }
+    }
+    if (map_.lanelets.empty()) {
+      throw Error(broken == 0 ? map_.origin + ": no relation has type=lanelet; give a Lanelet2 map"
+                              : fmt::format("{}: no lanelet is usable with the projector {}; {}",
+                                            map_.origin, map_.projector, first_problem));
+    }
+    if (broken > 0) {
+      warnings.add(fmt::format("{}: broken lanelets are left out, {} in all; {}", map_.origin,
+                               broken, first_problem));
+    }
+    return std::move(map_);
+  }
+
+ private:
+  void choose_projector(const fs::path& info) {
+    if (std::error_code ignored; fs::exists(info, ignored)) {
+      projector_ = read_projector(info);
+      map_.projector = fmt::format("{} (from {})", projector_.name, info.string());
+      return;
+    }
+    const bool on_globe = std::ranges::any_of(nodes_.entries(), [](const auto& node) {
+      return parse_number<double>(attribute(node.element, "lat")).value_or(0) != 0 ||
+             parse_number<double>(attribute(node.element, "lon")).value_or(0) != 0;
+    });
+    projector_ = on_globe ? mgrs_projector() : local_projector();
+    map_.projector = projector_.name + " (assumed: no map_projector_info.yaml is beside the map)";
+  }
+
+  Lanelet read_lanelet(std::int64_t id, pugi::xml_node relation, Warnings& warnings) {
+    const std::string_view limit = tag(relation, "speed_limit");
+    Lanelet lanelet{id, read_bound(relation, "left"), read_bound(relation, "right"),
+                    std::string(tag(relation, "subtype")), parse_speed(limit)};
+    if (!limit.empty() && !lanelet.speed_limit) {
+      warnings.add(fmt::format("{}: the speed_limit '{:.60}' is ignored; write 30 or 20 mph",
+                               map_.origin, limit));
+    }
+    align_bounds(lanelet);
+    return lanelet;
+  }
+
+  std::vector<MapPoint> read_bound(pugi::xml_node relation, std::string_view role) {
+    const auto has_role = [&](pugi::xml_node member) { return attribute(member, "role") == role; };
+    const auto count = std::count_if(relation.begin(), relation.end(), has_role);
+    if (count != 1) throw Error(fmt::format("it has {} {} bounds, and needs one", count, role));
+    const auto& [id, way] = ways_.entries()[ways_.resolve(relation.find_child(has_role))];
+    std::vector<MapPoint> bound;
+    for (const pugi::xml_node reference : way.children("nd")) {
+      const std::size_t index = nodes_.resolve(reference);
+      if (!points_[index]) points_[index] = read_point(nodes_.entries()[index]);
+      bound.push_back(*points_[index]);
+    }
+    if (bound.empty()) throw Error(fmt::format("way {} has no nodes", id));
+    if (!(bound_length(bound) <= max_bound_length)) {
+      throw Error(
+          fmt::format("way {} is over {} km long; is a node misplaced, or in another MGRS square?",
+                      id, max_bound_length / 1000));
+    }
+    return bound;
+  }
+
+  MapPoint read_point(const ElementIndex::Entry& node) const {
+    try {
+      const std::string_view ele = tag(node.element, "ele");
+      const double z = ele.empty() ? 0 : number<double>(ele, "ele");
+      if (!projector_.project) {
+        return {number<double>(tag(node.element, "local_x"), "local_x"),
+                number<double>(tag(node.element, "local_y"), "local_y"), z};
+      }
+      const auto latitude = number<double>(attribute(node.element, "lat"), "lat");
+      if (std::abs(latitude) > 90) throw Error("lat is beyond ±90°");
+      const Point2 point =
+          projector_.project(latitude, number<double>(attribute(node.element, "lon"), "lon"), z);
+      return {point.x, point.y, z};
+    } catch (const Error& error) {
+      throw Error(fmt::format("node {}: {}", node.id, error.what()));
+    }
+  }
+
+  ElementIndex nodes_{"node"};
+  ElementIndex ways_{"way"};
+  ElementIndex relations_{"relation"};
+  std::vector<std::optional<MapPoint>> points_;  ///< Parallel to the nodes.
+  Projector projector_;
+  LaneletMap map_;
+};
+
+}  // namespace
+
+const Lanelet* LaneletMap::find(std::int64_t id) const {
+  const auto found = std::ranges::lower_bound(lanelets, id, {}, &Lanelet::id);
+  return found != lanelets.end() && found->id == id ? &*found : nullptr;
+}
+
+LaneletMap read_lanelet_map(const fs::path& path, Warnings& warnings) {
+  std::error_code ignored;
+  const fs::path file = fs::is_directory(path, ignored) ? path / "lanelet2_map.osm" : path;
+  std::string text = read_text_file(file, max_file_bytes);
+  pugi::xml_document document;
+  const pugi::xml_parse_result parsed = document.load_buffer_inplace(
+      text.data(), text.size(), pugi::parse_minimal | pugi::parse_escapes, pugi::encoding_utf8);
+  if (!parsed && parsed.status != pugi::status_no_document_element) {
+    const auto before = std::string_view(text).substr(0, static_cast<std::size_t>(parsed.offset));
+    throw Error(fmt::format("{}:{}: not valid XML: {}; is the file cut off, or no .osm map?",
+                            file.string(), std::ranges::count(before, '\n') + 1,
+                            lower_case(parsed.description())));
+  }
+  const pugi::xml_node osm = document.child("osm");
+  if (osm.empty()) throw Error(file.string() + ": has no <osm> element; give a Lanelet2 .osm map");
+  return OsmReader(osm, file).read(warnings);
+}
+
+}  // namespace trajudge::io
