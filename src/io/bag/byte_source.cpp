@@ -1,0 +1,153 @@
+#include "io/bag/byte_source.hpp"
+
+#include <fmt/format.h>
+#include <lz4frame.h>
+#include <zstd.h>
+
+#include <algorithm>
+#include <array>
+#include <new>
+#include <utility>
+
+#include "io/bag/limits.hpp"
+
+namespace trajudge::io {
+namespace {
+
+class FileRange final : public ByteSource {
+ public:
+  FileRange(BagFile& file, std::uint64_t offset, std::uint64_t size)
+      : file_(file),
+        offset_(std::min(offset, file.size())),
+        left_(std::min(size, file.size() - offset_)) {}
+
+  std::size_t read(std::span<char> out) override {
+    const std::size_t count =
+        file_.read(offset_, out.first(std::min<std::uint64_t>(out.size(), left_)));
+    jump(count);
+    return count;
+  }
+
+  bool jump(std::uint64_t count) override {
+    if (count > left_) return false;
+    offset_ += count;
+    left_ -= count;
+    return true;
+  }
+
+ private:
+  BagFile& file_;
+  std::uint64_t offset_;
+  std::uint64_t left_;
+};
+
+// A codec's step() moves what it can from `in` to `out`, drops what it used from `in`, and
+// returns how much it wrote.
+
+class Zstd {
+ public:
+  Zstd() {
+    if (!context_) throw std::bad_alloc();
+  }
+
+  void reset() { ZSTD_DCtx_reset(context_.get(), ZSTD_reset_session_only); }
+
+  std::size_t step(std::string_view& in, std::span<char> out) {
+    ZSTD_inBuffer input{in.data(), in.size(), 0};
+    ZSTD_outBuffer output{out.data(), out.size(), 0};
+    const std::size_t status = ZSTD_decompressStream(context_.get(), &output, &input);
+    if (ZSTD_isError(status) != 0) {
+      throw Damaged(fmt::format("zstd cannot expand it ({})", ZSTD_getErrorName(status)));
+    }
+    in.remove_prefix(input.pos);
+    return output.pos;
+  }
+
+ private:
+  std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
+};
+
+class Lz4 {
+ public:
+  Lz4() {
+    LZ4F_dctx* context = nullptr;
+    if (LZ4F_createDecompressionContext(&context, LZ4F_VERSION) != 0) throw std::bad_alloc();
+    context_.reset(context);
+  }
+
+  std::size_t step(std::string_view& in, std::span<char> out) {
+    std::size_t used = in.size();
+    std::size_t written = out.size();
+    const std::size_t status =
+        LZ4F_decompress(context_.get(), out.data(), &written, in.data(), &used, nullptr);
+    if (LZ4F_isError(status) != 0) {
+      throw Damaged(fmt::format("lz4 cannot expand it ({})", LZ4F_getErrorName(status)));
+    }
+    in.remove_prefix(used);
+    return written;
+  }
+
+ private:
+  std::unique_ptr<LZ4F_dctx, decltype(&LZ4F_freeDecompressionContext)> context_{
+      nullptr, LZ4F_freeDecompressionContext};
+};
+
+template <class Codec>
+class Expanded final : public ByteSource {
+ public:
+  explicit Expanded(std::unique_ptr<ByteSource> compressed) : compressed_(std::move(compressed)) {}
+
+  std::size_t read(std::span<char> out) override {
+    while (true) {
+      if (unread_.empty()) unread_ = {buffer_.data(), compressed_->read(buffer_)};
+      const bool ended = unread_.empty();
+      const std::size_t written = codec_.step(unread_, out);
+      if (written > 0 || ended) return written;
+    }
+  }
+
+ private:
+  std::unique_ptr<ByteSource> compressed_;
+  Codec codec_;
+  std::array<char, std::size_t{256} * 1024> buffer_;
+  std::string_view unread_;
+};
+
+}  // namespace
+
+std::unique_ptr<ByteSource> file_range(BagFile& file, std::uint64_t offset, std::uint64_t size) {
+  return std::make_unique<FileRange>(file, offset, size);
+}
+
+std::unique_ptr<ByteSource> expand_zstd(std::unique_ptr<ByteSource> compressed) {
+  return std::make_unique<Expanded<Zstd>>(std::move(compressed));
+}
+
+std::unique_ptr<ByteSource> expand_lz4(std::unique_ptr<ByteSource> compressed) {
+  return std::make_unique<Expanded<Lz4>>(std::move(compressed));
+}
+
+void expand_zstd_message(std::string_view compressed, std::string& expanded) {
+  const auto refuse_above_limit = [](std::uint64_t size) {
+    if (size <= limits::message_bytes) return;
+    throw Error(fmt::format("the message expands to more than the limit of {} MiB",
+                            limits::message_bytes / limits::mebibyte));
+  };
+  const std::uint64_t stated = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  const bool known = stated < ZSTD_CONTENTSIZE_ERROR;
+  if (known) refuse_above_limit(stated);
+  // Making a context takes longer than expanding a small message.
+  thread_local Zstd codec;
+  codec.reset();
+  const std::size_t step = known ? std::min(stated + 1, 8 * limits::mebibyte) : 65536;
+  expanded.clear();
+  for (std::size_t written = step; written == step || !compressed.empty();) {
+    const std::size_t size = expanded.size();
+    refuse_above_limit(size);
+    expanded.resize(size + step);
+    written = codec.step(compressed, std::span(expanded).subspan(size));
+    expanded.resize(size + written);
+  }
+}
+
+}  // namespace trajudge::io

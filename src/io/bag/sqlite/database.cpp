@@ -1,0 +1,88 @@
+#include "io/bag/sqlite/database.hpp"
+
+#include <fmt/format.h>
+
+#include "io/bag/byte_source.hpp"
+#include "io/bag/limits.hpp"
+
+namespace trajudge::io::sqlite {
+namespace {
+
+[[noreturn]] void fail(sqlite3* connection) {
+  const int code = sqlite3_errcode(connection);
+  if (code == SQLITE_TOOBIG) {
+    throw Error(fmt::format("a message exceeds the limit of {} MiB",
+                            limits::message_bytes / limits::mebibyte));
+  }
+  const std::string cause = fmt::format("SQLite says {:?}", sqlite3_errmsg(connection));
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw Damaged(cause);
+  throw Error("it cannot be read as a bag: " + cause);
+}
+
+std::uint64_t big_endian(std::string_view bytes) {
+  std::uint64_t value = 0;
+  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
+  return value;
+}
+
+}  // namespace
+
+bool Rows::next() {
+  const int status = sqlite3_step(statement_.get());
+  if (status != SQLITE_ROW && status != SQLITE_DONE) fail(sqlite3_db_handle(statement_.get()));
+  return status == SQLITE_ROW;
+}
+
+std::int64_t Rows::integer(int column) const {
+  return sqlite3_column_int64(statement_.get(), column);
+}
+
+std::string_view Rows::bytes(int column) const {
+  const auto* data = static_cast<const char*>(sqlite3_column_blob(statement_.get(), column));
+  if (data == nullptr) return {};
+  return {data, static_cast<std::size_t>(sqlite3_column_bytes(statement_.get(), column))};
+}
+
+Database::Database(BagFile& file) : files_(file) {
+  sqlite3* connection = nullptr;
+  const int status = sqlite3_open_v2("bag", &connection, SQLITE_OPEN_READONLY | SQLITE_OPEN_NOMUTEX,
+                                     files_.name());
+  connection_.reset(connection);
+  if (status != SQLITE_OK) fail(connection);
+  // Only with this does SQLite open a file that is shorter than its header says.
+  sqlite3_db_config(connection, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
+  // A view could make a query run for ever.
+  sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+  sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
+  sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, static_cast<int>(limits::message_bytes));
+  // This keeps the index of a write-ahead log in memory, not in a shared file.
+  query("PRAGMA locking_mode = EXCLUSIVE").next();
+  query("PRAGMA cell_size_check = ON").next();
+}
+
+Rows Database::query(const std::string& sql) {
+  sqlite3_stmt* statement = nullptr;
+  if (sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
+    fail(connection_.get());
+  }
+  return Rows(statement);
+}
+
+bool Database::has_table(std::string_view name) {
+  for (Rows tables = query("SELECT name FROM sqlite_master WHERE type = 'table'"); tables.next();) {
+    if (tables.bytes(0) == name) return true;
+  }
+  return false;
+}
+
+bool Database::lacks_pages() {
+  // https://sqlite.org/fileformat.html#the_database_header
+  const std::string header = files_.database().read(0, 32);
+  if (header.size() < 32) return true;
+  const std::uint64_t page_size = big_endian(header.substr(16, 2));
+  const std::uint64_t pages = big_endian(header.substr(28, 4));
+  return (files_.log() == nullptr || files_.log()->size() == 0) &&
+         pages * (page_size == 1 ? 65536 : page_size) > files_.database().size();
+}
+
+}  // namespace trajudge::io::sqlite

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sqlite3.h>
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "io/bag/sqlite/file_system.hpp"
+
+namespace trajudge::io::sqlite {
+
+/// The rows that a query finds. Throws Damaged on reaching a page that is broken or missing.
+class Rows {
+ public:
+  explicit Rows(sqlite3_stmt* statement) : statement_(statement, sqlite3_finalize) {}
+
+  bool next();
+  std::int64_t integer(int column) const;
+
+  /// Text or a blob, valid until next().
+  std::string_view bytes(int column) const;
+
+ private:
+  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_;
+};
+
+/// A read-only connection that also opens a file that was cut off.
+class Database {
+ public:
+  explicit Database(BagFile& file);
+
+  Rows query(const std::string& sql);
+  bool has_table(std::string_view name);
+
+  /// Whether the file is shorter than its header says, with no log that could hold the rest.
+  bool lacks_pages();
+
+ private:
+  ReadOnlyFileSystem files_;
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
+};
+
+}  // namespace trajudge::io::sqlite
