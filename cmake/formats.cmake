@@ -6,6 +6,7 @@ find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
+pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)  # for its CRC-32
 pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
@@ -19,6 +20,7 @@ target_link_libraries(trajudge
   PRIVATE
     fastcdr
     fmt::fmt
+    PkgConfig::deflate
     PkgConfig::geographiclib
     PkgConfig::lz4
     PkgConfig::yaml

@@ -13,10 +13,6 @@
 namespace trajudge::io {
 namespace {
 
-[[noreturn]] void fail_to_read() {
-  throw Error("cannot be read: " + std::generic_category().message(errno));
-}
-
 [[noreturn]] void fail_to_expand() {
   throw Error("cannot be expanded into a temporary file: " +
               std::generic_category().message(errno) + "; set TMPDIR to a folder with room");
@@ -24,40 +20,31 @@ namespace {
 
 }  // namespace
 
-BagFile::BagFile(std::filesystem::path path) : path_(std::move(path)) {
-  std::error_code error;
-  size_ = std::filesystem::file_size(path_, error);
-  if (error) throw Error("cannot be read: " + error.message());
+BagFile::BagFile(std::filesystem::path path)
+    : path_(std::move(path)), input_(std::in_place, path_) {
+  size_ = input_->size().value_or(0);
 }
 
 BagFile::~BagFile() {
-  if (descriptor_ >= 0) ::close(descriptor_);
+  if (output_ >= 0) ::close(output_);
 }
 
 std::unique_ptr<BagFile> BagFile::temporary() {
   std::error_code error;
   std::string name = std::filesystem::temp_directory_path(error) / "trajudge-XXXXXX";
-  errno = error.value();
   std::unique_ptr<BagFile> file(new BagFile);
-  if (!error) file->descriptor_ = mkostemp(name.data(), O_CLOEXEC);
-  if (file->descriptor_ < 0) fail_to_expand();
+  errno = error.value();
+  if (!error) file->output_ = mkostemp(name.data(), O_CLOEXEC);
+  if (file->output_ < 0) fail_to_expand();
+  file->input_.emplace(name);
   unlink(name.c_str());
   return file;
 }
 
 std::size_t BagFile::read(std::uint64_t offset, std::span<char> out) {
-  if (descriptor_ < 0) descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor_ < 0) fail_to_read();
-  const std::size_t wanted = std::min<std::uint64_t>(out.size(), size_ - std::min(offset, size_));
-  std::size_t done = 0;
-  while (done < wanted) {
-    const ssize_t count =
-        pread(descriptor_, &out[done], wanted - done, static_cast<off_t>(offset + done));
-    if (count == 0) break;
-    if (count < 0 && errno != EINTR) fail_to_read();
-    if (count > 0) done += static_cast<std::size_t>(count);
-  }
-  return done;
+  if (offset >= size_ || out.empty()) return 0;
+  if (!input_) input_.emplace(path_);
+  return input_->read_at(offset, out.first(std::min<std::uint64_t>(out.size(), size_ - offset)));
 }
 
 std::string BagFile::read(std::uint64_t offset, std::size_t count) {
@@ -68,7 +55,7 @@ std::string BagFile::read(std::uint64_t offset, std::size_t count) {
 
 void BagFile::append(std::string_view bytes) {
   while (!bytes.empty()) {
-    const ssize_t count = write(descriptor_, bytes.data(), bytes.size());
+    const ssize_t count = write(output_, bytes.data(), bytes.size());
     if (count < 0 && errno == EINTR) continue;
     if (count < 0) fail_to_expand();
     size_ += static_cast<std::size_t>(count);
@@ -77,7 +64,7 @@ void BagFile::append(std::string_view bytes) {
 }
 
 void BagFile::close() {
-  if (descriptor_ >= 0 && !path_.empty()) ::close(std::exchange(descriptor_, -1));
+  if (!path_.empty()) input_.reset();
 }
 
 }  // namespace trajudge::io

@@ -4,13 +4,16 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "trajudge/io/input_file.hpp"
+
 namespace trajudge::io {
 
-/// A file to read at any offset. Its errors do not name it: Recording adds the name.
+/// A file of a recording, or the temporary file that a compressed one is expanded into.
 class BagFile {
  public:
   explicit BagFile(std::filesystem::path path);
@@ -40,7 +43,8 @@ class BagFile {
 
   std::filesystem::path path_;
   std::uint64_t size_ = 0;
-  int descriptor_ = -1;
+  std::optional<InputFile> input_;
+  int output_ = -1;  ///< The descriptor through which a temporary file is written.
 };
 
 }  // namespace trajudge::io

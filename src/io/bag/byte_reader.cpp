@@ -38,7 +38,7 @@ void ByteReader::read(std::span<char> out) {
 
 void ByteReader::append(std::uint64_t count, std::string& out) {
   while (count > 0) {
-    const std::size_t step = std::min(count, 8 * limits::mebibyte);
+    const std::size_t step = std::min(count, 8 * mebibyte);
     out.resize(out.size() + step);
     read(std::span(out).last(step));
     count -= step;

@@ -131,7 +131,7 @@ void expand_zstd_message(std::string_view compressed, std::string& expanded) {
   const auto refuse_above_limit = [](std::uint64_t size) {
     if (size <= limits::message_bytes) return;
     throw Error(fmt::format("the message expands to more than the limit of {} MiB",
-                            limits::message_bytes / limits::mebibyte));
+                            limits::message_bytes / mebibyte));
   };
   const std::uint64_t stated = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
   const bool known = stated < ZSTD_CONTENTSIZE_ERROR;
@@ -139,7 +139,7 @@ void expand_zstd_message(std::string_view compressed, std::string& expanded) {
   // Making a context takes longer than expanding a small message.
   thread_local Zstd codec;
   codec.reset();
-  const std::size_t step = known ? std::min(stated + 1, 8 * limits::mebibyte) : 65536;
+  const std::size_t step = known ? std::min(stated + 1, 8 * mebibyte) : 65536;
   expanded.clear();
   for (std::size_t written = step; written == step || !compressed.empty();) {
     const std::size_t size = expanded.size();

@@ -41,7 +41,7 @@ std::unique_ptr<BagFile> expand(BagFile& compressed) {
   const std::uint64_t limit = limits::message_bytes + limits::file_expansion * compressed.size();
   const auto source = expand_zstd(file_range(compressed, 0, compressed.size()));
   auto expanded = BagFile::temporary();
-  std::string buffer(limits::mebibyte, '\0');
+  std::string buffer(mebibyte, '\0');
   while (const std::size_t count = source->read(buffer)) {
     expanded->append({buffer.data(), count});
     if (expanded->size() >= longest_magic && format_of(*expanded) == nullptr) break;
@@ -71,7 +71,7 @@ void LoadedBlock::announce(std::size_t topic, Stamp log_time, std::uint64_t size
   if (size > limits::message_bytes || memory() + size > limits::message_bytes) {
     throw Error(fmt::format(
         "the message at {} s, with those stored in one piece with it, exceeds the limit of {} MiB",
-        format_seconds(log_time), limits::message_bytes / limits::mebibyte));
+        format_seconds(log_time), limits::message_bytes / mebibyte));
   }
   entries.push_back({log_time, topic, bytes.size(), size});
 }

@@ -38,7 +38,7 @@ class BlockCache {
 
  private:
   static constexpr std::size_t most_blocks = 4;
-  static constexpr std::size_t most_memory = 16 * limits::mebibyte;
+  static constexpr std::size_t most_memory = 16 * mebibyte;
 
   struct Slot {
     std::size_t block;
@@ -103,7 +103,7 @@ class MergedStream final : public MessageStream {
 
  private:
   /// Where more blocks than this overlap in time, the rest are loaded again when they are needed.
-  static constexpr std::size_t most_held_memory = 48 * limits::mebibyte;
+  static constexpr std::size_t most_held_memory = 48 * mebibyte;
 
   struct OpenBlock {
     std::size_t block = 0;

@@ -11,7 +11,7 @@
 namespace trajudge::io {
 namespace {
 
-/// Runs `work` and gives its errors the file's name.
+/// Runs `work` and sees that its errors begin with the file's name.
 template <class Work>
 auto in_file(const std::filesystem::path& file, const Work& work) {
   try {
@@ -22,6 +22,7 @@ auto in_file(const std::filesystem::path& file, const Work& work) {
         "sqlite3's .recover",
         file.string(), damage.what()));
   } catch (const Error& error) {
+    if (std::string_view(error.what()).starts_with(file.string() + ":")) throw;
     throw Error(fmt::format("{}: {}", file.string(), error.what()));
   }
 }

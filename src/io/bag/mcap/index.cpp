@@ -14,7 +14,7 @@ namespace trajudge::io::mcap {
 namespace {
 
 /// A plain chunk above this size is cut into blocks, so that it is never in memory as a whole.
-constexpr std::uint64_t largest_plain_chunk = 16 * limits::mebibyte;
+constexpr std::uint64_t largest_plain_chunk = 16 * mebibyte;
 
 struct Footer {
   std::uint64_t offset = 0;
@@ -104,7 +104,7 @@ class Indexer {
         topic.name.size() + topic.type.size() + topic.encoding.size() + topic.definition.size();
     if (topic_bytes_ > limits::topic_bytes) {
       throw Error(fmt::format("its topics and definitions exceed the limit of {} MiB",
-                              limits::topic_bytes / limits::mebibyte));
+                              limits::topic_bytes / mebibyte));
     }
   }
 
@@ -253,7 +253,7 @@ Index read_index(BagFile& file) {
 void check_chunk_size(std::uint64_t expanded_size) {
   if (expanded_size <= limits::chunk_bytes) return;
   throw Error(fmt::format("a chunk claims to expand to {} bytes, above the limit of {} MiB",
-                          expanded_size, limits::chunk_bytes / limits::mebibyte));
+                          expanded_size, limits::chunk_bytes / mebibyte));
 }
 
 }  // namespace trajudge::io::mcap

@@ -46,7 +46,7 @@ bool Records::next() {
 Fields Records::fields() {
   if (left() > limits::topic_bytes) {
     throw Damaged(fmt::format("a record that describes topics exceeds the limit of {} MiB",
-                              limits::topic_bytes / limits::mebibyte));
+                              limits::topic_bytes / mebibyte));
   }
   content_.clear();
   bytes_.append(left(), content_);
