@@ -18,7 +18,8 @@ class ScoredBagWriter {
   ~ScoredBagWriter();
 
   /// One message. If `log` has just given `cycle`, the fields that ranking ignores are kept too.
-  void write(const replay::Cycle& cycle, const rank::RankerResult& result, const CycleLog* log = nullptr);
+  void write(const replay::Cycle& cycle, const rank::RankerResult& result,
+             const CycleLog* log = nullptr);
 
   /// Makes the file appear.
   void commit();

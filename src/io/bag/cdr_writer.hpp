@@ -47,8 +47,9 @@ class CdrWriter {
   void time(Stamp stamp) {
     const auto seconds = std::chrono::floor<std::chrono::seconds>(stamp);
     if (!std::in_range<std::int32_t>(seconds.count())) {
-      throw Error(fmt::format("the stamp {} s does not fit a ROS message, whose seconds have 32 bits",
-                              format_seconds(stamp)));
+      throw Error(
+          fmt::format("the stamp {} s does not fit a ROS message, whose seconds have 32 bits",
+                      format_seconds(stamp)));
     }
     number(static_cast<std::int32_t>(seconds.count()));
     number(static_cast<std::uint32_t>((stamp - seconds).count()));

@@ -52,9 +52,9 @@ std::size_t named_topic(const Bag& bag, const TopicRole& role, const std::string
   for (const std::size_t index : named) {
     const BagTopic& topic = bag.topics()[index];
     if (has_type(topic, role) && topic.count > 0) return index;
-    problem = has_type(topic, role)
-                  ? "has no messages"
-                  : fmt::format("has the type {}, not {}", topic.type, fmt::join(role.types, " or "));
+    problem = has_type(topic, role) ? "has no messages"
+                                    : fmt::format("has the type {}, not {}", topic.type,
+                                                  fmt::join(role.types, " or "));
   }
   const TopicSet fitting = topics_where(
       bag, [&](const BagTopic& topic) { return has_type(topic, role) && topic.count > 0; });
@@ -89,11 +89,11 @@ std::optional<std::size_t> find_topic(const Bag& bag, const TopicRole& role,
 
 std::size_t require_topic(const Bag& bag, const TopicRole& role, const TopicOverrides& overrides) {
   if (const auto found = find_topic(bag, role, overrides)) return *found;
-  throw Error(fmt::format(
-      "{}: the bag has no {}{}; record a topic of the type {}. Its topics are:{}",
-      bag.path().string(), role.name, bag.cut_off() ? " before it is cut off" : "",
-      fmt::join(role.types, " or "),
-      listing(bag, topics_where(bag, [](const BagTopic&) { return true; }))));
+  throw Error(
+      fmt::format("{}: the bag has no {}{}; record a topic of the type {}. Its topics are:{}",
+                  bag.path().string(), role.name, bag.cut_off() ? " before it is cut off" : "",
+                  fmt::join(role.types, " or "),
+                  listing(bag, topics_where(bag, [](const BagTopic&) { return true; }))));
 }
 
 void check_roles(const TopicOverrides& overrides, std::span<const TopicRole> roles) {

@@ -29,10 +29,10 @@ std::optional<EgoState> EgoTrack::at(Stamp log_time, std::string_view frame) {
 }
 
 void EgoTrack::warn(std::string_view problem) {
-  warnings_.add(fmt::format(
-      "{}: {} {}, so those cycles have no ego pose; choose other odometry with --topic "
-      "odometry=NAME",
-      bag_.path().string(), bag_.topics()[latest_->topic].name, problem));
+  warnings_.add(
+      fmt::format("{}: {} {}, so those cycles have no ego pose; choose other odometry with --topic "
+                  "odometry=NAME",
+                  bag_.path().string(), bag_.topics()[latest_->topic].name, problem));
 }
 
 }  // namespace trajudge::io

@@ -47,9 +47,9 @@ Topics choose_topics(const Bag& bag, const CycleLogOptions& options, Warnings& w
   } else if (std::ranges::any_of(bag.topics(), [](const BagTopic& topic) {
                return topic.type == msg::LaneletRoute::type && topic.count > 0;
              })) {
-    warnings.add(fmt::format(
-        "{}: the bag has a route, but its centerline needs the map; add --map FILE.osm",
-        bag.path().string()));
+    warnings.add(
+        fmt::format("{}: the bag has a route, but its centerline needs the map; add --map FILE.osm",
+                    bag.path().string()));
   }
   return topics;
 }
@@ -69,8 +69,8 @@ class BagCycleLog final : public CycleLog {
 
   bool next(replay::Cycle& cycle) override {
     while (candidates_->next(message_)) {
-      const msg::Candidates& message =
-          decode(bag_, message_, [&](std::string_view data) -> auto& { return reader_.read(data); });
+      const msg::Candidates& message = decode(
+          bag_, message_, [&](std::string_view data) -> auto& { return reader_.read(data); });
       converter_.convert(message, cycle.candidates);
       if (!risks_.grade(message_.log_time, message, cycle.candidates) && reports_are_cut_off()) {
         warnings_.add(fmt::format("{}: this cycle is left out, since the cut took its reports",

@@ -85,8 +85,8 @@ std::unique_ptr<ByteSource> ChunkHeader::open(BagFile& file) const {
   if (compression.empty()) return content;
   if (compression == "zstd") return expand_zstd(std::move(content));
   if (compression == "lz4") return expand_lz4(std::move(content));
-  throw Error(fmt::format("a chunk has the compression {:?}; only zstd and lz4 can be read",
-                          compression));
+  throw Error(
+      fmt::format("a chunk has the compression {:?}; only zstd and lz4 can be read", compression));
 }
 
 }  // namespace trajudge::io::mcap

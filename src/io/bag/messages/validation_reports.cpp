@@ -15,9 +15,9 @@ constexpr std::size_t least_report_bytes = 8 + 16 + 4 + 1 + 4;
 constexpr std::size_t least_metric_bytes = 3 * 4 + 8 + 1;
 
 void skip_metric(CdrReader& cdr) {
-  cdr.string();  // validator
-  cdr.string();  // its category
-  cdr.string();  // metric
+  cdr.string();                                   // validator
+  cdr.string();                                   // its category
+  cdr.string();                                   // metric
   cdr.bytes(sizeof(double) + 1, sizeof(double));  // value and level
 }
 

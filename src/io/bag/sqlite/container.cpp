@@ -98,10 +98,10 @@ class SqliteContainer final : public Container {
 
   /// In a cut-off file it also reads the data, so that it stops at the first incomplete message.
   void scan_messages(Contents& contents) {
-    sqlite::Rows rows = database().query(fmt::format(
-        "SELECT rowid, topic_id, timestamp, length(data){} FROM messages NOT INDEXED "
-        "ORDER BY rowid",
-        contents.cut_off ? ", data" : ""));
+    sqlite::Rows rows = database().query(
+        fmt::format("SELECT rowid, topic_id, timestamp, length(data){} FROM messages NOT INDEXED "
+                    "ORDER BY rowid",
+                    contents.cut_off ? ", data" : ""));
     std::uint64_t block_bytes = Block::usual_bytes;
     while (rows.next()) {
       const std::int64_t row = rows.integer(0);

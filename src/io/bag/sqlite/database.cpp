@@ -11,8 +11,8 @@ namespace {
 [[noreturn]] void fail(sqlite3* connection) {
   const int code = sqlite3_errcode(connection);
   if (code == SQLITE_TOOBIG) {
-    throw Error(fmt::format("a message exceeds the limit of {} MiB",
-                            limits::message_bytes / mebibyte));
+    throw Error(
+        fmt::format("a message exceeds the limit of {} MiB", limits::message_bytes / mebibyte));
   }
   const std::string cause = fmt::format("SQLite says {:?}", sqlite3_errmsg(connection));
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw Damaged(cause);
