@@ -41,14 +41,21 @@ bool is_slip(std::string_view key, std::string_view name) {
   // Short names such as v and vx differ on purpose.
   constexpr std::size_t shortest_name = 4;
   if (name.size() < shortest_name) return false;
-  while (!key.empty() && name.starts_with(key.front())) key.remove_prefix(1), name.remove_prefix(1);
-  while (!key.empty() && name.ends_with(key.back())) key.remove_suffix(1), name.remove_suffix(1);
-  return key.size() <= 1 && name.size() <= 1;
+  const auto same_start = std::ranges::mismatch(key, name).in1 - key.begin();
+  const auto same_end =
+      std::mismatch(key.rbegin(), key.rend(), name.rbegin(), name.rend()).first - key.rbegin();
+  const auto [shorter, longer] = std::minmax({std::ssize(key), std::ssize(name)});
+  return longer - shorter <= 1 && same_start + same_end + 1 >= longer;
+}
+
+bool is_out_of_range(std::string_view token) {
+  double number = 0;
+  return std::from_chars(token.begin(), token.end(), number).ec == std::errc::result_out_of_range;
 }
 
 [[gnu::noinline]] double unusual_number(JsonValue value) {
   std::string_view token = token_of(value);
-  if (token == "null") return std::numeric_limits<double>::quiet_NaN();
+  if (token == "null" || is_out_of_range(token)) return std::numeric_limits<double>::quiet_NaN();
   if (token.starts_with('"')) token = token.substr(1, token.size() - 2);
   if (const std::optional<double> number = parse_number<double>(token)) return *number;
   throw Error(fmt::format("expected a number, not {:.60}", token_of(value)));
