@@ -15,6 +15,7 @@ namespace trajudge::cli {
 
 /// The values of the flags that the commands share.
 struct SharedFlags {
+  std::string program;  ///< As the user typed it.
   bool json = false;
   bool timing = false;
   int threads = 0;  ///< 0 means one per core.
@@ -30,11 +31,13 @@ struct ReaderLeft : std::exception {};
 /// What the frame gives a command while it runs.
 class Invocation {
  public:
-  /// With `must_finish`, the work goes on when the reader of standard output leaves.
   Invocation(const SharedFlags& flags, bool must_finish, Console& console)
       : flags_(flags), must_finish_(must_finish), console_(console) {}
 
   const SharedFlags& flags() const { return flags_; }
+
+  /// Whether an output file or a limit needs the whole work, even when nothing more is printed.
+  bool must_finish() const { return must_finish_; }
 
   /// The frame prints them on standard error.
   Warnings& warnings() { return warnings_; }

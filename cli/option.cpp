@@ -33,6 +33,10 @@ void parse_word(const std::string& word, int& value) {
   parse_number(word, value, "a whole number");
 }
 
+void parse_word(const std::string& word, std::size_t& value) {
+  parse_number(word, value, "a whole number from 0");
+}
+
 void parse_word(const std::string& word, double& value) {
   parse_number(word, value, "a number such as 2 or 0.5");
 }

@@ -12,6 +12,7 @@ namespace trajudge::cli {
 /// Read one word of the command line. They throw Error if it is not of the type.
 void parse_word(const std::string& word, bool& value);
 void parse_word(const std::string& word, int& value);
+void parse_word(const std::string& word, std::size_t& value);
 void parse_word(const std::string& word, double& value);
 void parse_word(const std::string& word, std::string& value);
 void parse_word(const std::string& word, std::filesystem::path& value);
@@ -55,7 +56,7 @@ struct Option {
   bool required = false;
   bool repeatable = false;  ///< Otherwise the last use counts. A positional takes all that is left.
   int words = 1;            ///< How many follow the flag: 2 for "--motion_filter 0.5 5".
-  char separator = '\0';    ///< Splits a word into several: ',' for "--start=-1,2,0".
+  char separator = '\0';    ///< Joins its `words` into one: ',' for "--start=-1,2,0".
   std::vector<std::string> choices;  ///< If there are any, other words are refused.
 
   bool positional() const { return !names.starts_with('-'); }

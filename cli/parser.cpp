@@ -8,6 +8,7 @@
 // App refers to the reader of configuration files even when it is not used.
 #include <CLI/Config.hpp>
 #include <algorithm>
+#include <ranges>
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
@@ -54,41 +55,73 @@ void take_word(const Option& option, const std::string& word, Request& request) 
   if (option.file == FileUse::output) request.outputs.emplace_back(word);
 }
 
+/// Not CLI11's own splitting, which drops empty parts.
+void take_parts(const Option& option, const std::string& word, Request& request) {
+  if (std::ranges::count(word, option.separator) + 1 != option.words) {
+    throw Error(fmt::format("{}: '{}' is not of the form {}", option.name(), word, option.value));
+  }
+  for (const auto& part : std::views::split(word, option.separator)) {
+    take_word(option, std::string(part.begin(), part.end()), request);
+  }
+}
+
 void declare(CLI::App& app, const Option& option, Request& request) {
-  const CLI::callback_t take = [&option, &request](const CLI::results_t& words) {
-    for (const std::string& word : words) take_word(option, word, request);
+  const bool separated = option.separator != '\0';
+  const CLI::callback_t take = [&option, &request, separated](const CLI::results_t& words) {
+    for (const std::string& word : words)
+      (separated ? take_parts : take_word)(option, word, request);
     return true;
   };
   std::string help = option.help;
   if (!option.choices.empty()) help += fmt::format(": {}", fmt::join(option.choices, ", "));
-  CLI::Option& added = *app.add_option(option.names, take, help);
-  added.required(option.required)->delimiter(option.separator);
-  added.multi_option_policy(option.repeatable || option.separator != '\0'
-                                ? CLI::MultiOptionPolicy::TakeAll
-                                : CLI::MultiOptionPolicy::TakeLast);
+  CLI::Option& added = *app.add_option(option.names, take, help)->required(option.required);
+  added.multi_option_policy(option.repeatable ? CLI::MultiOptionPolicy::TakeAll
+                                              : CLI::MultiOptionPolicy::TakeLast);
   if (option.positional()) {
-    added.option_text(" ");
-    if (option.repeatable) added.expected(1, -1)->allow_extra_args();
+    added.option_text(option.repeatable ? "..." : " ");
   } else if (option.value.empty()) {
     added.expected(0);
   } else {
-    added.type_size(option.words)->type_name(option.value)->option_text(option.value);
+    added.type_size(separated ? 1 : option.words)
+        ->type_name(option.value)
+        ->option_text(option.value);
   }
 }
 
-[[noreturn]] void refuse_extra_word(const Command& command, const std::string& word) {
-  if (!word.starts_with('-')) {
-    throw Error(
-        fmt::format("'{}' is one argument too many; see 'trajudge {} --help'", word, command.name));
-  }
+[[noreturn]] void refuse_usage(const Command& command, std::string_view cause) {
+  throw Error(fmt::format("{}; see 'trajudge {} --help'", cause, command.name));
+}
+
+[[noreturn]] void refuse_flag(const Command& command, const std::string& word) {
   std::vector<std::string> flags;
   for (const Option& option : command.options) {
     if (!option.positional()) flags.push_back(option.name());
   }
   const std::string flag = word.substr(0, word.find('='));
-  throw Error(
-      fmt::format("{0} has no option {1}; the nearest is {2}, and 'trajudge {0} --help' lists all",
-                  command.name, flag, nearest_name(flag, flags)));
+  refuse_usage(command, fmt::format("there is no option {}; the nearest is {}", flag,
+                                    nearest_name(flag, flags)));
+}
+
+/// Deals out the words that no flag took. CLI11 would read the name "[a,b]" as a list.
+void take_positionals(const Command& command, std::vector<std::string> words, Request& request) {
+  const auto end_of_flags = std::ranges::find(words, "--");
+  for (const std::string& word : std::span(words.begin(), end_of_flags)) {
+    if (word.size() > 1 && word.starts_with('-')) refuse_flag(command, word);
+  }
+  if (end_of_flags != words.end()) words.erase(end_of_flags);
+
+  auto next = words.begin();
+  for (const Option& option : command.options) {
+    if (!option.positional()) continue;
+    if (next == words.end() && option.required)
+      refuse_usage(command, option.names + " is required");
+    while (next != words.end()) {
+      take_word(option, *next++, request);
+      if (!option.repeatable) break;
+    }
+  }
+  if (next != words.end())
+    refuse_usage(command, fmt::format("'{}' is one argument too many", *next));
 }
 
 }  // namespace
@@ -106,17 +139,20 @@ Request parse_command_line(std::span<const Command> commands, std::vector<std::s
   CLI::App app(command.purpose, "trajudge " + command.name);
   app.set_help_flag("-h,--help", "Print this help");
   app.allow_extras()->footer(help_footer(command))->get_formatter()->column_width(26);
-  for (const Option& option : command.options) declare(app, option, request);
+  for (const Option& option : command.options) {
+    if (!option.positional()) declare(app, option, request);
+  }
   try {
     app.parse(std::vector<std::string>(words.rbegin(), words.rend() - 1));
   } catch (const CLI::CallForHelp&) {
+    for (const Option& option : command.options) {
+      if (option.positional()) declare(app, option, request);
+    }
     return {.text = app.help()};
   } catch (const CLI::ParseError& error) {
-    throw Error(fmt::format("{}; see 'trajudge {} --help'", error.what(), command.name));
+    refuse_usage(command, error.what());
   }
-  for (const std::string& word : app.remaining()) {
-    if (word != "--") refuse_extra_word(command, word);
-  }
+  take_positionals(command, app.remaining(), request);
   return request;
 }
 

@@ -81,12 +81,12 @@ report::Figures run_command(const Request& request, const SharedFlags& flags, Co
   return figures;
 }
 
-int run_words(std::vector<std::string> words, Console& console) {
-  SharedFlags flags;
+int run_words(std::span<const char* const> words, Console& console) {
+  SharedFlags flags{.program = words.front()};
   std::vector<Command> commands = all_commands();
   for (Command& command : commands) add_shared_options(command, flags);
 
-  const Request request = parse_command_line(commands, std::move(words));
+  const Request request = parse_command_line(commands, {words.begin() + 1, words.end()});
   if (request.command == nullptr) {
     console.print(request.text);
     console.flush();
@@ -104,7 +104,7 @@ int run_words(std::vector<std::string> words, Console& console) {
 int run(int argc, const char* const* argv) {
   Console console;
   try {
-    return run_words({argv + std::min(argc, 1), argv + argc}, console);
+    return run_words({argv, argv + argc}, console);
   } catch (const ReaderLeft&) {
     return status_done;
   } catch (const std::bad_alloc&) {

@@ -14,7 +14,7 @@ target_link_libraries(test_support
 target_compile_options(test_support PUBLIC -O0)
 
 # One program per folder of C++ tests. Those of the core link no format library.
-foreach(part base geometry trajectory rank validate critics smooth evaluate replay io report jobs)
+foreach(part base geometry trajectory rank validate critics smooth evaluate replay io report jobs cli)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part}/*.cpp)
   if(NOT sources)
     continue()
@@ -24,6 +24,8 @@ foreach(part base geometry trajectory rank validate critics smooth evaluate repl
   target_link_libraries(test_${part} PRIVATE test_support)
   if(part MATCHES "^(io|report|jobs)$")
     target_link_libraries(test_${part} PRIVATE trajudge::trajudge)
+  elseif(part STREQUAL cli)
+    target_link_libraries(test_${part} PRIVATE trajudge_commands)
   endif()
   gtest_discover_tests(test_${part} TEST_PREFIX ${part}. NO_PRETTY_VALUES
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

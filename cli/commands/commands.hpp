@@ -6,7 +6,10 @@
 
 namespace trajudge::cli {
 
+Command demo_command();
+Command rank_command();
+
 /// In the order of the help.
-inline std::vector<Command> all_commands() { return {}; }
+inline std::vector<Command> all_commands() { return {rank_command(), demo_command()}; }
 
 }  // namespace trajudge::cli

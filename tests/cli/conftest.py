@@ -1,4 +1,4 @@
-"""Fixtures that run the real command. `./run test` sets the two environment variables."""
+"""Fixtures that run the real command."""
 
 import json
 import os
@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+SHARED = Path(os.environ.get("TRAJUDGE_SHARED_DIR", ROOT.parent / "shared")).resolve()
 
 
 class Trajudge:
@@ -54,7 +55,6 @@ def trajudge(tmp_path):
 @pytest.fixture(scope="session")
 def shared():
     """The folder of reference cases and real data. Without it the test is skipped."""
-    folder = Path(os.environ.get("TRAJUDGE_SHARED_DIR", ROOT.parent / "shared"))
-    if not folder.is_dir():
-        pytest.skip(f"{folder} does not exist")
-    return folder.resolve()
+    if not SHARED.is_dir():
+        pytest.skip(f"{SHARED} does not exist")
+    return SHARED

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "trajudge/base/function_ref.hpp"
+#include "trajudge/base/warnings.hpp"
+#include "trajudge/io/cycle_log.hpp"
+#include "trajudge/replay/rank_summary.hpp"
+
+namespace trajudge::jobs {
+
+struct RankerSetup {
+  std::vector<std::filesystem::path> parameter_files;  ///< Later ones win.
+  std::vector<std::string> overrides;                  ///< Each is "key=value".
+  int threads = 1;                                     ///< 0 means one per core.
+};
+
+struct RankJob {
+  std::filesystem::path log;  ///< A bag or JSON Lines.
+  io::CycleLogOptions reading;
+  RankerSetup ranker;
+  std::optional<std::filesystem::path> output;  ///< For an MCAP of the scored candidates.
+};
+
+/// The generated drive of replay::DemoDrive, with quality on unless an override turns it off.
+struct DemoJob {
+  RankerSetup ranker;
+  std::optional<std::filesystem::path> log;  ///< For the drive as JSON Lines.
+};
+
+struct RankOutcome {
+  replay::RankSummary summary;
+  std::string topic;  ///< That of the candidates; empty unless the log is a bag.
+};
+
+/// Is shown each cycle, with the share of the work that is done. If it returns false, the job
+/// ends there as if the log did.
+using RankObserver = FunctionRef<bool(const replay::RankedCycle&, double progress)>;
+
+/// They throw Error for bad input, and then leave no output file.
+RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observer);
+RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer);
+
+}  // namespace trajudge::jobs

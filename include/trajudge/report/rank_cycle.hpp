@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "trajudge/replay/ranked_cycle.hpp"
+
+// One cycle of a ranking, for a person.
+namespace trajudge::report {
+
+/// Who won and why, then every candidate with its score and penalties, best first.
+std::string cycle_scores_text(const replay::RankedCycle& step);
+
+/// Every candidate's value of each metric, or why there are none.
+std::string cycle_metrics_text(const replay::RankedCycle& step);
+
+/// A line that says where the winner changed, and why. `step.change` must be set.
+std::string change_line(const replay::RankedCycle& step);
+
+/// Such as "safety: keep_lane is danger". The ids are as the user gave them, not made printable.
+std::string reason_for(const replay::WinnerChange& change);
+
+/// Such as "a NaN or an infinity".
+std::string_view meaning_of(Invalid reason);
+std::string_view meaning_of(rank::QualitySkipped reason);
+std::string_view meaning_of(rank::Term term);
+
+}  // namespace trajudge::report

@@ -1,0 +1,67 @@
+#include "trajudge/jobs/rank.hpp"
+
+#include "trajudge/base/error.hpp"
+#include "trajudge/io/jsonl_cycles.hpp"
+#include "trajudge/io/ros_parameters.hpp"
+#include "trajudge/io/scored_bag.hpp"
+#include "trajudge/jobs/outputs.hpp"
+#include "trajudge/replay/demo_drive.hpp"
+#include "trajudge/replay/rank_replay.hpp"
+
+namespace trajudge::jobs {
+namespace {
+
+rank::TrajectoryRankerWrapper make_ranker(const RankerSetup& setup, Warnings& warnings) {
+  return rank::TrajectoryRankerWrapper(
+      io::read_parameters(setup.parameter_files, setup.overrides, warnings), setup.threads);
+}
+
+std::vector<std::filesystem::path> inputs_of(const RankJob& job) {
+  std::vector<std::filesystem::path> inputs = job.ranker.parameter_files;
+  inputs.push_back(job.log);
+  if (job.reading.map) inputs.push_back(*job.reading.map);
+  if (job.reading.route) inputs.push_back(*job.reading.route);
+  return inputs;
+}
+
+}  // namespace
+
+RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observer) {
+  if (job.output) refuse_to_replace_inputs(*job.output, inputs_of(job));
+  rank::TrajectoryRankerWrapper ranker = make_ranker(job.ranker, warnings);
+  const std::unique_ptr<io::CycleLog> log = io::open_cycle_log(job.log, job.reading, warnings);
+  std::optional<io::ScoredBagWriter> writer;
+  if (job.output) writer.emplace(*job.output);
+
+  replay::RankSummary summary =
+      replay::replay_ranking(*log, ranker, warnings, [&](const replay::RankedCycle& step) {
+        if (writer) writer->write(step.cycle, step.result, log.get());
+        return observer(step, log->progress());
+      });
+  if (summary.cycles == 0) {
+    throw Error(job.log.string() + ": holds no complete cycle; give a log with candidates");
+  }
+  if (writer) writer->commit();
+  return {std::move(summary), log->candidates_topic()};
+}
+
+RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer) {
+  if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
+  RankerSetup setup = job.ranker;
+  setup.overrides.insert(setup.overrides.begin(), "evaluation.enable=true");
+  rank::TrajectoryRankerWrapper ranker = make_ranker(setup, warnings);
+  std::optional<io::JsonlCycleWriter> writer;
+  if (job.log) writer.emplace(*job.log);
+
+  replay::DemoDrive drive;
+  replay::RankSummary summary =
+      replay::replay_ranking(drive, ranker, warnings, [&](const replay::RankedCycle& step) {
+        if (writer) writer->write(step.cycle);
+        if (step.result.best_index) drive.follow(*step.result.best_index);
+        return observer(step, drive.progress());
+      });
+  if (writer) writer->commit();
+  return {std::move(summary), {}};
+}
+
+}  // namespace trajudge::jobs

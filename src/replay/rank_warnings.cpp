@@ -1,0 +1,60 @@
+#include "replay/rank_warnings.hpp"
+
+#include <fmt/format.h>
+
+#include <utility>
+
+namespace trajudge::replay {
+namespace {
+
+constexpr std::size_t max_named_generators = 10;
+
+bool first_time(bool& told) { return !std::exchange(told, true); }
+
+}  // namespace
+
+void RankWarnings::check(const RankedCycle& step) {
+  if (!step.result.best_index) return;
+  if (step.result.quality_skipped == rank::QualitySkipped::no_ego && first_time(told_no_ego_)) {
+    warn(step,
+         "quality is enabled but is skipped where there is no ego pose; a bag needs odometry at "
+         "most 1 s old, and a line of JSON needs \"ego\"");
+  }
+  if (step.result.quality_skipped == rank::QualitySkipped::no_route && first_time(told_no_route_)) {
+    warn(step,
+         "quality is enabled but is skipped where there is no route; give --map, with --route if "
+         "the log has none, or --set evaluation.lateral_deviation.enable=false");
+  }
+  for (std::size_t i = 0; i < step.result.candidates.size(); ++i) check_candidate(step, i);
+}
+
+void RankWarnings::check_candidate(const RankedCycle& step, std::size_t index) {
+  const CandidateInfo& info = step.cycle.candidates.info(index);
+  const rank::ScoredTrajectory& scored = step.result.candidates[index];
+  if (scored.invalid) return;
+  if (!info.risk && first_time(told_no_risk_)) {
+    warn(step, fmt::format("candidate '{}' has no risk level. Nothing shows that such a candidate "
+                           "is safe, so it is ranked as fatal; record the validator's reports in "
+                           "the bag, or give it a \"risk\" in JSON Lines",
+                           info.id));
+  }
+  if (scored.times_derived && first_time(told_derived_times_)) {
+    warn(step, fmt::format("every time of candidate '{}' is 0; the times of such a candidate are "
+                           "derived from its distances and speeds",
+                           info.id));
+  }
+  if (scored.unknown_generator && unknown_generators_.size() <= max_named_generators &&
+      unknown_generators_.insert(info.generator).second) {
+    warn(step, unknown_generators_.size() > max_named_generators
+                   ? "further unknown generators are not named"
+                   : fmt::format("generator '{}' matches no known prefix, so its source penalty is "
+                                 "1; give it a level with source.prefixes",
+                                 info.generator));
+  }
+}
+
+void RankWarnings::warn(const RankedCycle& step, const std::string& message) {
+  warnings_.add(fmt::format("first in cycle {}: {}", step.index, message));
+}
+
+}  // namespace trajudge::replay
