@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 
 # The commands are a library, so that another shell can offer the same program.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/(main|quick_start)\\.cpp$")
 add_library(trajudge_commands STATIC ${sources})
 trajudge_configure_target(trajudge_commands)
 target_include_directories(trajudge_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -11,7 +11,8 @@ target_link_libraries(trajudge_commands PUBLIC trajudge::trajudge PRIVATE CLI11:
 set_source_files_properties(parser.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TRAJUDGE_VERSION="${PROJECT_VERSION}")
 
-add_executable(trajudge_cli main.cpp)
+add_executable(trajudge_cli main.cpp quick_start.cpp)
 trajudge_configure_target(trajudge_cli)
-target_link_libraries(trajudge_cli PRIVATE trajudge_commands)
+target_link_libraries(trajudge_cli PRIVATE trajudge_commands hwy::hwy)
+target_link_options(trajudge_cli PRIVATE LINKER:--as-needed)
 set_target_properties(trajudge_cli PROPERTIES OUTPUT_NAME trajudge)

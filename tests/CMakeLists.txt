@@ -25,7 +25,7 @@ foreach(part base geometry trajectory rank validate critics smooth evaluate repl
   if(part MATCHES "^(io|report|jobs)$")
     target_link_libraries(test_${part} PRIVATE trajudge::trajudge)
   elseif(part STREQUAL cli)
-    target_link_libraries(test_${part} PRIVATE trajudge_commands)
+    target_link_libraries(test_${part} PRIVATE trajudge_commands hwy::hwy)
   endif()
   gtest_discover_tests(test_${part} TEST_PREFIX ${part}. NO_PRETTY_VALUES
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
