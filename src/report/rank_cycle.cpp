@@ -57,7 +57,7 @@ std::string place_of(const replay::RankedCycle& step) {
 
 std::string cycle_scores_text(const replay::RankedCycle& step) {
   const rank::RankerResult& result = step.result;
-  const std::string heading = fmt::format("{}: {}.\n", place_of(step), printable(verdict(step)));
+  std::string heading = fmt::format("{}: {}.\n", place_of(step), printable(verdict(step)));
   if (result.candidates.empty()) return heading;
 
   Table table({{"candidate"},
@@ -130,7 +130,7 @@ std::string reason_for(const replay::WinnerChange& change) {
   if (change.invalid)
     return fmt::format("{} is invalid: {}", change.from, to_string(*change.invalid));
 
-  const std::string term = term_text(*change.term, change.metric);
+  std::string term = term_text(*change.term, change.metric);
   if (change.was_invalid) return fmt::format("{}: {} is valid again", term, change.to);
   if (change.was_risk) {
     return fmt::format("{}: {} is no longer {}", term, change.to, to_string(*change.was_risk));

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 
 #include "trajudge/report/rank_cycle.hpp"
 #include "trajudge/report/table.hpp"
@@ -22,8 +22,9 @@ std::vector<const typename Map::value_type*> most_frequent(const Map& map) {
   std::vector<const typename Map::value_type*> entries;
   entries.reserve(map.size());
   for (const auto& entry : map) entries.push_back(&entry);
-  std::ranges::stable_sort(entries, std::greater{},
-                           [](const auto* entry) { return entry->second.count; });
+  std::ranges::sort(entries, [](const auto* a, const auto* b) {
+    return std::tie(b->second.count, a->first) < std::tie(a->second.count, b->first);
+  });
   entries.resize(std::min(entries.size(), max_rows));
   return entries;
 }

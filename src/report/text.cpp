@@ -16,12 +16,12 @@ bool is_plain(char letter) { return letter >= ' ' && letter <= '~'; }
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const auto* next = text.begin(); next != text.end();) {
-    const auto* const first = std::find_if_not(next, text.end(), is_plain);
-    result.append(next, first);
-    next = std::find_if(first, text.end(), is_plain);
+  for (const auto* plain = text.begin(); plain != text.end();) {
+    const auto* const odd = std::find_if_not(plain, text.end(), is_plain);
+    result.append(plain, odd);
+    plain = std::find_if(odd, text.end(), is_plain);
     // Only these runs go through fmt, which would escape quotes and backslashes too.
-    const std::string quoted = fmt::format("{:?}", std::string_view(first, next));
+    const std::string quoted = fmt::format("{:?}", std::string_view(odd, plain));
     result.append(quoted, 1, quoted.size() - 2);
   }
   return result;
