@@ -40,15 +40,17 @@ std::string bar_line(double share, std::chrono::duration<double> elapsed) {
 }  // namespace
 
 Console::Console()
-    : has_terminal_(isatty(STDERR_FILENO) == 1), next_drawing_(start_ + delay_before_bar) {}
+    : output_on_terminal_(isatty(STDOUT_FILENO) == 1),
+      errors_on_terminal_(isatty(STDERR_FILENO) == 1),
+      next_drawing_(start_ + delay_before_bar) {}
 
 void Console::print(std::string_view text) {
   pending_ += text;
-  if (pending_.size() >= block_size) flush();
+  if (output_on_terminal_ || pending_.size() >= block_size) flush();
 }
 
 void Console::flush() {
-  if (bar_visible_ && isatty(STDOUT_FILENO) == 1) hide_progress();
+  if (output_on_terminal_) hide_progress();
   const int failure = reader_left_ ? 0 : write_all(STDOUT_FILENO, pending_);
   pending_.clear();
   if (failure == EPIPE) {
@@ -72,7 +74,7 @@ void Console::tell(std::string_view label, std::string_view message) {
 }
 
 void Console::show_progress(double share) {
-  if (!has_terminal_) return;
+  if (!errors_on_terminal_) return;
   const Clock::time_point now = Clock::now();
   if (now < next_drawing_) return;
   next_drawing_ = now + drawing_period;

@@ -11,7 +11,7 @@ class Console {
  public:
   Console();
 
-  /// Writes to standard output, in blocks. Throws Error if that fails, unless the reader has left.
+  /// Writes to standard output. Throws Error if that fails, unless the reader has left.
   void print(std::string_view text);
   void flush();
 
@@ -30,7 +30,8 @@ class Console {
 
   std::string pending_;
   bool reader_left_ = false;
-  bool has_terminal_;
+  bool output_on_terminal_;
+  bool errors_on_terminal_;
   bool bar_visible_ = false;
   Clock::time_point start_ = Clock::now();
   Clock::time_point next_drawing_;

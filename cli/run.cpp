@@ -16,6 +16,16 @@ constexpr int status_done = 0;
 constexpr int status_limit_exceeded = 1;
 constexpr int status_refused = 2;
 
+std::string limit_help(const std::vector<std::string>& keys) {
+  constexpr std::size_t keys_per_line = 5;
+  std::string help = "Exit with 1 if a figure of the summary is above VALUE; repeatable";
+  for (std::size_t i = 0; i < keys.size(); ++i) {
+    help += i % keys_per_line == 0 ? "\n  " : " ";
+    help += keys[i];
+  }
+  return help;
+}
+
 void add_shared_options(Command& command, SharedFlags& flags) {
   std::vector<Option>& options = command.options;
   if (command.takes_parameters) {
@@ -41,14 +51,10 @@ void add_shared_options(Command& command, SharedFlags& flags) {
   }
   options.push_back({"--json", "", &flags.json, "Print JSON Lines instead of a table"});
   options.push_back({"--timing", "", &flags.timing, "Add the computing time: compute_us in JSON"});
-  std::string limit_help = "Exit with 1 if a figure of the summary is above VALUE";
-  if (!command.figure_keys.empty()) {
-    limit_help += fmt::format(":\n{}", fmt::join(command.figure_keys, ", "));
-  }
   options.push_back({.names = "--fail-above",
                      .value = "KEY=VALUE",
                      .target = &flags.limits,
-                     .help = limit_help,
+                     .help = limit_help(command.figure_keys),
                      .repeatable = true});
   options.push_back(
       {"--threads", "N", &flags.threads, "Use at most N threads; 0, the default, is all cores"});

@@ -63,7 +63,7 @@ std::string winners(const RankSummary& summary) {
     rest -= entry->second.count;
   }
   if (rest > 0) add_row("(others)", {.count = rest});
-  return "\n" + table.text();
+  return '\n' + table.text();
 }
 
 std::string changes_in_order(const RankSummary& summary) {
