@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import select
 import subprocess
 import time
 from pathlib import Path
@@ -145,7 +146,7 @@ def run_slowly(trajudge, log, stderr):
     """Makes the work long by leaving its output unread for a while."""
     command = trajudge.command("rank", log, "--json")
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr) as process:
-        process.stdout.peek()
+        select.select([process.stdout], [], [])
         time.sleep(0.5)
         records, errors = process.communicate()
     assert (process.returncode, records.count(b"\n")) == (0, 1000)
