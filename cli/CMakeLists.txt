@@ -7,9 +7,10 @@ add_library(trajudge_commands STATIC ${sources})
 trajudge_configure_target(trajudge_commands)
 target_include_directories(trajudge_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(trajudge_commands PUBLIC trajudge::trajudge PRIVATE CLI11::CLI11 fmt::fmt)
-# The parser runs once for microseconds, and optimising it would double its long compilation.
+# Do not build it unoptimised to save time: the linker would then pick its slow copies of
+# std::string's functions for the whole program.
 set_source_files_properties(parser.cpp PROPERTIES
-  COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS TRAJUDGE_VERSION="${PROJECT_VERSION}")
+  COMPILE_DEFINITIONS TRAJUDGE_VERSION="${PROJECT_VERSION}")
 
 add_executable(trajudge_cli main.cpp quick_start.cpp)
 trajudge_configure_target(trajudge_cli)

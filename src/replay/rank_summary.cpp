@@ -1,7 +1,6 @@
 #include "trajudge/replay/rank_summary.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 namespace trajudge::replay {
 namespace {
@@ -79,14 +78,14 @@ void CycleSet::add(std::size_t cycle) {
 
 void RankSummary::add(const RankedCycle& step) {
   const rank::RankerResult& result = step.result;
-  if (cycles++ == 0) first_stamp = step.cycle.stamp;
+  if (cycles++ > 0) elapsed += std::max(0.0, to_seconds(step.cycle.stamp - last_stamp));
   last_stamp = step.cycle.stamp;
   candidates += result.candidates.size();
   compute_time += step.compute_time;
 
   if (result.best_index) add_win(*this, step.cycle.candidates.info(*result.best_index));
   if (result.margin) ++decided_by[result.margin->term];
-  if (step.change) add_change(*this, *step.change, {step.index, step.cycle.stamp});
+  if (step.change) add_change(*this, *step.change, {step.index, elapsed});
   if (result.status == rank::Status::unsafe) unsafe.add(step.index);
   if (result.status == rank::Status::no_candidate) no_candidate.add(step.index);
   if (result.quality_skipped && result.best_index) ++quality_skipped[*result.quality_skipped];

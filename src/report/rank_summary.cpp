@@ -43,8 +43,7 @@ std::string where(const replay::CycleSet& cycles) {
 std::string heading(const RankSummary& summary, std::string_view topic) {
   std::string text = fmt::format("Ranked {} in {}", counted(summary.candidates, "candidate"),
                                  counted(summary.cycles, "cycle"));
-  const double seconds = to_seconds(summary.last_stamp - summary.first_stamp);
-  if (seconds > 0) text += fmt::format(" over {:.1f} s", seconds);
+  if (summary.elapsed > 0) text += fmt::format(" over {:.1f} s", summary.elapsed);
   if (!topic.empty()) text += " from " + printable(topic);
   return text + ".\n";
 }
@@ -69,8 +68,7 @@ std::string winners(const RankSummary& summary) {
 std::string changes_in_order(const RankSummary& summary) {
   Table table({{"cycle", Align::right}, {"after", Align::right}, {"from"}, {"to"}, {"why"}});
   for (const auto& [change, moment, count] : summary.first_changes) {
-    table.add_row({fmt::to_string(moment.cycle),
-                   fmt::format("{:.1f} s", to_seconds(moment.stamp - summary.first_stamp)),
+    table.add_row({fmt::to_string(moment.cycle), fmt::format("{:.1f} s", moment.elapsed),
                    change.from, change.to, reason_for(change)});
   }
   return table.text();

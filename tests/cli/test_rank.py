@@ -44,6 +44,11 @@ def test_the_summary_tells_who_won_and_why_it_changed(trajudge, eventful):
         assert expected in text
 
 
+def test_a_clock_that_restarts_takes_no_time_back(trajudge, eventful):
+    eventful.write_text(eventful.read_text() * 2)
+    assert "12 cycles over 1.0 s" in trajudge("rank", eventful).stdout
+
+
 def test_metrics_that_separated_nobody_are_named(trajudge, tmp_path):
     log = write_log(tmp_path / "log", [[candidate("slow"), candidate("fast", speed=9.0)]])
     text = trajudge("rank", log, *QUALITY).stdout

@@ -14,7 +14,7 @@ namespace trajudge::replay {
 /// A place in a log.
 struct Moment {
   std::size_t cycle = 0;
-  Stamp stamp{};
+  double elapsed = 0;  ///< s, as in RankSummary
 };
 
 /// Cycles with something in common: how many, and where the first of them are.
@@ -68,7 +68,7 @@ struct RankSummary {
 
   std::size_t cycles = 0;
   std::size_t candidates = 0;
-  Stamp first_stamp{};
+  double elapsed = 0;  ///< s since the first cycle; a step back of the clock counts as 0
   Stamp last_stamp{};
   std::chrono::nanoseconds compute_time{};
 
