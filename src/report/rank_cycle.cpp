@@ -71,11 +71,11 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
     const CandidateInfo& info = step.cycle.candidates.info(i);
     const rank::ScoredTrajectory& scored = result.candidates[i];
     if (scored.invalid) {
-      table.add_row(
-          {info.id, info.generator, fmt::format("invalid: {}", to_string(*scored.invalid))});
+      table.add_row({info.id, generator_cell(info.id, info.generator),
+                     fmt::format("invalid: {}", to_string(*scored.invalid))});
       continue;
     }
-    table.add_row({info.id, info.generator,
+    table.add_row({info.id, generator_cell(info.id, info.generator),
                    fmt::format("{}{}", to_string(scored.risk), info.risk ? "" : " (ungraded)"),
                    figure(scored.score), figure(scored.safety_penalty),
                    figure(scored.source_penalty),
@@ -142,6 +142,10 @@ std::string reason_for(const replay::WinnerChange& change) {
     return fmt::format("{}: {} has the preferred planner", term, change.to);
   }
   return term;
+}
+
+std::string generator_cell(const std::string& id, const std::string& generator) {
+  return id.starts_with(generator) ? std::string() : generator;
 }
 
 std::string_view meaning_of(Invalid reason) {

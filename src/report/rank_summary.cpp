@@ -53,8 +53,8 @@ std::string winners(const RankSummary& summary) {
   Table table({{"winner"}, {"generator"}, {"cycles", Align::right}, {"share", Align::right}});
   const auto add_row = [&](const std::string& id, const RankSummary::Wins& wins) {
     const double share = static_cast<double>(wins.count) / static_cast<double>(summary.cycles);
-    table.add_row(
-        {id, wins.generator, fmt::to_string(wins.count), fmt::format("{:.1f}%", 100 * share)});
+    table.add_row({id, generator_cell(id, wins.generator), fmt::to_string(wins.count),
+                   fmt::format("{:.1f}%", 100 * share)});
   };
   std::size_t rest = summary.cycles - summary.no_candidate.count;
   for (const auto* entry : most_frequent(summary.wins)) {

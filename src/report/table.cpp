@@ -26,9 +26,14 @@ std::string Table::text() const {
     }
   }
 
+  for (std::size_t i = 0; i < widths.size(); ++i) {
+    if (std::ranges::all_of(rows_, [i](const auto& row) { return row[i].empty(); })) widths[i] = 0;
+  }
+
   std::string text;
   for (const std::vector<std::string>& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
+      if (widths[i] == 0) continue;
       const std::string padding(widths[i] - display_width(row[i]), ' ');
       text += "  ";
       text += columns_[i].align == Align::left ? row[i] + padding : padding + row[i];

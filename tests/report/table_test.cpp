@@ -19,6 +19,12 @@ TEST(Table, AlignsByDisplayWidth) {
             "  a\\tb\n");
 }
 
+TEST(Table, LeavesOutAnEmptyColumn) {
+  Table table({{"a"}, {"unused"}, {"c"}});
+  table.add_row({"1", "", "3"});
+  EXPECT_EQ(table.text(), "  a  c\n  1  3\n");
+}
+
 TEST(Printable, SpellsOutControlsAndKeepsTheRest) {
   EXPECT_EQ(printable("a\x1b[0m\n\x7f"), R"(a\x1b[0m\n\x7f)");
   EXPECT_EQ(printable(std::string_view("a\0b", 3)), R"(a\x00b)");

@@ -20,6 +20,9 @@ std::string change_line(const replay::RankedCycle& step);
 /// Such as "safety: keep_lane is danger". The ids are as the user gave them, not made printable.
 std::string reason_for(const replay::WinnerChange& change);
 
+/// Empty if the id names the generator already, as in a bag.
+std::string generator_cell(const std::string& id, const std::string& generator);
+
 /// Such as "a NaN or an infinity".
 std::string_view meaning_of(Invalid reason);
 std::string_view meaning_of(rank::QualitySkipped reason);

@@ -22,6 +22,7 @@ class Table {
   void add_row(std::vector<std::string> cells);
 
   /// Indented lines, aligned for a terminal. The headings come first, unless all are empty.
+  /// A column with nothing below its heading is left out.
   std::string text() const;
 
  private:
