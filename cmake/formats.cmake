@@ -9,7 +9,6 @@ find_package(SQLite3 REQUIRED)
 pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)  # for its CRC-32
 pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(yaml_cpp REQUIRED IMPORTED_TARGET yaml-cpp)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
@@ -24,7 +23,6 @@ target_link_libraries(trajudge
     PkgConfig::geographiclib
     PkgConfig::lz4
     PkgConfig::yaml
-    PkgConfig::yaml_cpp
     PkgConfig::zstd
     pugixml::pugixml
     simdjson::simdjson

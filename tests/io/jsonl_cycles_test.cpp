@@ -66,7 +66,7 @@ TEST_F(JsonlCycles, NeedsOnlyFiveColumns) {
 TEST_F(JsonlCycles, TakesKeysInAnyOrderAndCase) {
   const auto cycles = read(
       "\xEF\xBB\xBF\r\n  "
-      R"({ "Candidates" : [ {"RISK": "Low_Caution", "id": 7 , "steer": [0], )" +
+      R"({ "Candidates" : [ {"RISK": " Low_Caution", "id": 7 , "steer": [0], )" +
       columns +
       R"(} ], "objects": [{"id": "]"}], "ego": {"yaw": 3, "y": 2, "x": 1}, "Stamp": 12.5 } )"
       "\r\n\r\n");
@@ -131,6 +131,14 @@ TEST_F(JsonlCycles, RefusalsNameLineCandidateAndKey) {
   expect_refusal("{\n", "jq -c");
   expect_refusal("t,x,y\n", "expected JSON Lines");
   EXPECT_THAT([&] { read("\n"); }, refuses("log: is empty"));
+}
+
+TEST_F(JsonlCycles, StampsAreOnAllLinesOrOnNone) {
+  const std::string bare = R"({"candidates":[{)" + columns + "}]}\n";
+  EXPECT_THAT([&] { read(line() + bare); }, refuses("log:2", "stamp is missing"));
+  EXPECT_THAT([&] { read(bare + line()); }, refuses("log:2", "those before it have none"));
+  EXPECT_EQ(read(bare + bare + bare).size(), 3);
+  EXPECT_THAT(warnings.messages(), ElementsAre(HasSubstr("no stamps")));
 }
 
 TEST_F(JsonlCycles, WarnsOnceOfAKeyOfTheUsersOwn) {

@@ -1,7 +1,6 @@
 #include "io/bag/folder.hpp"
 
 #include <fmt/format.h>
-#include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,6 +9,7 @@
 #include <string>
 
 #include "io/bag/container.hpp"
+#include "io/yaml.hpp"
 #include "trajudge/base/error.hpp"
 
 namespace trajudge::io {
@@ -42,12 +42,13 @@ std::vector<fs::path> listed_files(const fs::path& folder, Warnings& warnings) {
   if (!fs::is_regular_file(metadata)) return {};
   std::vector<fs::path> files;
   try {
-    const YAML::Node root = YAML::LoadFile(metadata.string());
-    for (const auto& name : root["rosbag2_bagfile_information"]["relative_file_paths"]) {
+    const YamlNode root = read_yaml(metadata);
+    for (const auto& name :
+         root.at("rosbag2_bagfile_information").at("relative_file_paths").as_list()) {
       // Up to version 3 the names begin with the folder's own, which may have changed since.
-      files.push_back(folder / fs::path(name.as<std::string>()).filename());
+      files.push_back(folder / fs::path(name.as_text()).filename());
     }
-  } catch (const YAML::Exception&) {
+  } catch (const Error&) {
     files.clear();
   }
   for (fs::path& file : files) {

@@ -6,6 +6,7 @@
 
 #include "io/jsonl/json_lines.hpp"
 #include "io/numbers.hpp"
+#include "trajudge/base/text.hpp"
 #include "trajudge/io/jsonl_cycles.hpp"
 #include "trajudge/io/route.hpp"
 
@@ -15,9 +16,10 @@ namespace {
 /// Stands for a stamp that is not given, until the whole line is read.
 constexpr Stamp no_stamp = Stamp::min();
 
-RiskLevel read_risk(JsonValue value) {
-  const std::string_view text = json_text(value);
-  if (const std::optional<RiskLevel> named = parse_risk_level(text)) return *named;
+std::optional<RiskLevel> read_risk(JsonValue value) {
+  const std::string_view text = trimmed(json_text(value));
+  if (text.empty()) return std::nullopt;
+  if (const std::optional<RiskLevel> named = parse_risk_level(text)) return named;
   const std::optional level = parse_number<std::size_t>(text);
   if (level && *level < risk_level_names.size()) return static_cast<RiskLevel>(*level);
   throw Error(fmt::format("'{:.60}' is none of {}", text, fmt::join(risk_level_names, ", ")));
@@ -33,7 +35,7 @@ class CandidateReader {
 
   void read_all(JsonValue list, CandidateBatch& batch) {
     for (auto item : checked(list.get_array(), "a list")) {
-      const JsonValue candidate = checked(std::move(item));
+      const JsonValue candidate = checked(item);
       info_.id.clear();
       try {
         read(candidate, batch);
@@ -86,7 +88,7 @@ class CenterlineReader {
     bool in_pieces = false;
     bool in_points = false;
     for (auto item : checked(value.get_array(), "a list of [x, y] points")) {
-      const JsonValue entry = checked(std::move(item));
+      const JsonValue entry = checked(item);
       const bool is_piece = read_point_or_piece(entry);
       (is_piece ? in_pieces : in_points) = true;
     }
@@ -106,7 +108,7 @@ class CenterlineReader {
     bool is_piece = false;
     numbers_.clear();
     for (auto item : checked(entry.get_array(), "a list of [x, y] points")) {
-      const JsonValue part = checked(std::move(item));
+      const JsonValue part = checked(item);
       if (json_is_list(part)) {
         if (!std::exchange(is_piece, true)) start_piece();
         json_numbers(part, numbers_);
@@ -210,16 +212,24 @@ class JsonlCycleLog final : public CycleLog {
         cycle.stamp = std::max(cycle.stamp, info.stamp);
       }
     }
-    if (cycle.stamp == no_stamp) {
-      cycle.stamp = last_stamp_;
-      if (lines_.count() > 0 && !std::exchange(warned_of_stamp_, true)) {
-        lines_.warn("lines without a stamp take that of the line before, or 0");
-      }
-    }
+    if (!batch.empty()) check_clock(cycle.stamp != no_stamp);
+    if (cycle.stamp == no_stamp) cycle.stamp = last_stamp_;
     for (std::size_t i = 0; i < batch.size(); ++i) {
       if (batch.info(i).stamp == no_stamp) batch.info(i).stamp = cycle.stamp;
     }
     last_stamp_ = cycle.stamp;
+  }
+
+  /// A made-up stamp among real ones would compare plans at the wrong times.
+  void check_clock(bool stamped) {
+    if (stamped_.value_or(stamped) != stamped) {
+      throw Error(stamped ? "this line has a stamp, but those before it have none; give each one"
+                          : "the key stamp is missing, though the lines before have it");
+    }
+    if (stamped_.has_value() && !stamped && !std::exchange(warned_of_stamp_, true)) {
+      lines_.warn("the log has no stamps, so every cycle is taken to be at time 0");
+    }
+    stamped_ = stamped;
   }
 
   JsonLines lines_;
@@ -233,6 +243,7 @@ class JsonlCycleLog final : public CycleLog {
   std::shared_ptr<const Centerline> centerline_;
   bool route_is_given_;
   Stamp last_stamp_{};
+  std::optional<bool> stamped_;  ///< Empty until a line has candidates.
   bool warned_of_stamp_ = false;
 };
 

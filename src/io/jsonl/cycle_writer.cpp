@@ -6,7 +6,7 @@ namespace trajudge::io {
 namespace {
 
 void write_centerline(JsonWriter& json, const Centerline* centerline) {
-  const bool one_piece = centerline && centerline->pieces.size() == 1;
+  const bool one_piece = centerline != nullptr && centerline->pieces.size() == 1;
   if (!one_piece) json.begin_array();
   for (const Polyline& piece : centerline ? centerline->pieces : std::span<const Polyline>()) {
     json.begin_array();

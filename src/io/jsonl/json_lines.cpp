@@ -43,7 +43,8 @@ bool is_slip(std::string_view key, std::string_view name) {
   if (name.size() < shortest_name) return false;
   const auto same_start = std::ranges::mismatch(key, name).in1 - key.begin();
   const auto same_end =
-      std::mismatch(key.rbegin(), key.rend(), name.rbegin(), name.rend()).first - key.rbegin();
+      std::ranges::mismatch(key.rbegin(), key.rend(), name.rbegin(), name.rend()).in1 -
+      key.rbegin();
   const auto [shorter, longer] = std::minmax({std::ssize(key), std::ssize(name)});
   return longer - shorter <= 1 && same_start + same_end + 1 >= longer;
 }
@@ -142,7 +143,7 @@ double json_number(JsonValue value) {
 [[gnu::flatten]] void json_numbers(JsonValue value, std::vector<double>& numbers) {
   numbers.clear();
   for (auto item : checked(value.get_array(), "a list of numbers")) {
-    numbers.push_back(json_number(checked(std::move(item))));
+    numbers.push_back(json_number(checked(item)));
   }
 }
 
@@ -178,7 +179,7 @@ JsonKeys::JsonKeys(const JsonLines& lines, const Names& names)
 void JsonKeys::read(JsonValue object, FunctionRef<void(std::string_view, JsonValue)> read) {
   std::bitset<64> given;
   for (auto item : checked(object.get_object(), "an object")) {
-    simdjson::ondemand::field field = checked(std::move(item));
+    simdjson::ondemand::field field = checked(item);
     const std::string_view key = checked(field.unescaped_key());
     const std::size_t index = index_of(key);
     if (index == names_.size()) note_unknown(key);

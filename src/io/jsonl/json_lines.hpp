@@ -54,7 +54,7 @@ class JsonLines {
 [[noreturn]] void refuse_json(simdjson::error_code error, std::string_view wanted);
 
 template <class T>
-T checked(simdjson::simdjson_result<T>&& result, std::string_view wanted = "valid JSON") {
+T checked(simdjson::simdjson_result<T> result, std::string_view wanted = "valid JSON") {
   if (result.error() != simdjson::SUCCESS) refuse_json(result.error(), wanted);
   return std::move(result).value_unsafe();
 }

@@ -30,7 +30,7 @@ bool matches(std::string_view pattern, std::string_view name) {
   matched[0] = true;
   for (const std::string_view wanted : name_parts(pattern)) {
     if (wanted == "**") {
-      std::fill(std::find(matched.begin(), matched.end(), true), matched.end(), true);
+      std::fill(std::ranges::find(matched, true), matched.end(), true);
       continue;
     }
     for (std::size_t i = parts.size(); i > 0; --i) {
@@ -55,7 +55,8 @@ int ranker_likeness(const NodeParameters& node) {
 
 std::string listed(const std::set<std::string>& names) {
   constexpr std::size_t most = 5;
-  const auto end = std::next(names.begin(), std::ptrdiff_t(std::min(names.size(), most)));
+  const auto end =
+      std::next(names.begin(), static_cast<std::ptrdiff_t>(std::min(names.size(), most)));
   return fmt::format("{}{}", fmt::join(names.begin(), end, ", "),
                      end == names.end() ? "" : fmt::format(" and {} more", names.size() - most));
 }
