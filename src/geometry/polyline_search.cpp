@@ -1,13 +1,15 @@
 // The nearest-point search, in three steps:
 //  1. For a few hundred queries together, list the blocks of segments that could be nearest to any.
 //  2. With queries in the lanes, bound the distance to each listed block by its box.
-//  3. With segments in the lanes, search each query's two most promising blocks, and the others
-//     only if the third's bound does not rule them out.
+//  3. With segments in the lanes, search each query's most promising block, and then those others
+//     that their bounds do not rule out.
+// Each step runs over all the queries before the next begins, which keeps the CPU's pipelines full.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "trajudge/geometry/polyline_index.hpp"
 
@@ -32,28 +34,37 @@ constexpr std::size_t lanes = lanes_of<Floats>;
 constexpr std::int32_t block_size = Tables::block_size;
 constexpr std::size_t max_queries = 256;
 
+constexpr std::size_t max_listed = 256;
+
 // A key is the bits of a squared distance, which order as integers, with an index in the lowest.
 // One minimum then finds both, and the lowest index wins a tie.
-constexpr std::int32_t max_listed = 256;
-constexpr std::int32_t box_bits = max_listed - 1;
-constexpr std::int32_t segment_bits = 2 * block_size - 1;
+constexpr std::int32_t segment_bits = block_size - 1;
 constexpr std::int32_t no_key = std::numeric_limits<std::int32_t>::max();
 
 HWY_INLINE IntVector make_keys(FloatVector squared, std::int32_t index_bits, IntVector index) {
   return hn::OrAnd(index, hn::BitCast(di, squared), hn::Set(di, ~index_bits));
 }
 
+template <class T>
+using PerQuery = std::array<T, max_queries>;
+
 /// Queries in the tables' frame, padded to whole vectors, and the best that each has found.
-struct Queries {
+struct alignas(32) Queries {
+  PerQuery<float> x, y;
+  PerQuery<std::int32_t> key;  ///< With all of `segment_bits` set.
+  PerQuery<std::int32_t> segment;
   std::size_t count;
-  std::array<float, max_queries> x, y;
-  std::array<std::int32_t, max_queries> key, segment;
+};
+
+/// The keys of each query's three nearest boxes.
+struct alignas(32) Bounds {
+  PerQuery<std::int32_t> first, second, third;
+  std::int32_t block_bits;
 };
 
 struct ListedBox {
   float ux, uy, along, across, half_length, half_width;
-  std::int32_t position;  ///< In the list.
-  std::int32_t block;
+  float block;  ///< The bits of its index, which a float broadcast loads in one instruction.
 };
 
 /// A point's coordinates in the frame with the direction (ux, uy), less `along` and `across`.
@@ -72,9 +83,20 @@ HWY_INLINE FloatVector squared_distance_to_box(VectorPair<Floats> from_centre,
                       beyond(from_centre.second, half_width));
 }
 
-/// Keys whose minimum is that of the block's nearest segment, with indices from `first_index`.
-HWY_INLINE IntVector segment_keys(const Tables::Block& block, FloatVector x, FloatVector y,
-                                  std::int32_t first_index) {
+HWY_INLINE IntVector box_keys(const ListedBox& box, FloatVector x, FloatVector y,
+                              std::int32_t block_bits) {
+  const auto from_centre = in_frame(x, y, hn::Set(df, box.ux), hn::Set(df, box.uy),
+                                    hn::Set(df, box.along), hn::Set(df, box.across));
+  const auto squared = squared_distance_to_box(from_centre, hn::Set(df, box.half_length),
+                                               hn::Set(df, box.half_width));
+  return make_keys(squared, block_bits, hn::BitCast(di, hn::Set(df, box.block)));
+}
+
+/// Keys whose minimum is that of the block's nearest segment.
+HWY_INLINE IntVector segment_keys(const Tables::Block& block, const Queries& queries,
+                                  std::size_t query) {
+  const auto x = hn::Set(df, queries.x[query]);
+  const auto y = hn::Set(df, queries.y[query]);
   IntVector keys = hn::Set(di, no_key);
   for (std::int32_t i = 0; i < block_size; i += lanes) {
     const auto load = [&](const Tables::Column& column)
@@ -83,78 +105,102 @@ HWY_INLINE IntVector segment_keys(const Tables::Block& block, FloatVector x, Flo
         in_frame(x, y, load(block.ux), load(block.uy), hn::Zero(df), load(block.across));
     const auto beyond = along - hn::Clamp(along, load(block.from), load(block.to));
     const auto squared = squared_norm(beyond, hn::Abs(across) + load(block.handicap));
-    const auto found =
-        make_keys(squared, segment_bits, hn::Iota(di, 0) + hn::Set(di, first_index + i));
+    const auto found = make_keys(squared, segment_bits, hn::Iota(di, 0) + hn::Set(di, i));
     keys = i == 0 ? found : hn::Min(keys, found);
   }
   return keys;
 }
 
-using Bounds = std::array<std::array<std::int32_t, lanes>, max_listed>;
-
-/// Searches every listed block whose bound for the query in `lane` is within `limit`.
-HWY_NOINLINE void search_widely(const Tables& tables, std::span<const ListedBox> list,
-                                const Bounds& bounds, std::int32_t limit, std::size_t query,
-                                Queries& queries) {
-  const auto x = hn::Set(df, queries.x[query]);
-  const auto y = hn::Set(df, queries.y[query]);
-  for (const ListedBox& box : list) {
-    if (bounds[box.position][query % lanes] > limit) continue;
-    const std::int32_t key =
-        hn::GetLane(hn::MinOfLanes(di, segment_keys(tables.blocks[box.block], x, y, 0)));
-    if ((key | segment_bits) >= queries.key[query]) continue;
-    queries.key[query] = key | segment_bits;
-    queries.segment[query] = box.block * block_size + (key & segment_bits);
+/// Step 2.
+HWY_NOINLINE void bound_blocks(std::span<const ListedBox> list, const Queries& queries,
+                               Bounds& bounds) {
+  const std::int32_t block_bits = bounds.block_bits;
+  for (std::size_t i = 0; i < queries.count; i += lanes) {
+    const auto x = hn::Load(df, &queries.x[i]);
+    const auto y = hn::Load(df, &queries.y[i]);
+    IntVector first = box_keys(list.front(), x, y, block_bits);
+    IntVector second = hn::Set(di, no_key & ~block_bits);
+    IntVector third = second;
+    HWY_UNROLL(3)
+    for (const ListedBox& box : list.subspan(1)) {
+      const auto key = box_keys(box, x, y, block_bits);
+      third = hn::Min(third, hn::Max(second, key));
+      second = hn::Min(second, hn::Max(first, key));
+      first = hn::Min(first, key);
+    }
+    hn::Store(first, di, &bounds.first[i]);
+    hn::Store(second, di, &bounds.second[i]);
+    hn::Store(third, di, &bounds.third[i]);
   }
 }
 
-/// Steps 2 and 3 for the vector of queries from `first`.
-HWY_INLINE void search_vector(const Tables& tables, std::span<const ListedBox> list,
-                              std::size_t first, Queries& queries) {
-  const auto x = hn::LoadU(df, &queries.x[first]);
-  const auto y = hn::LoadU(df, &queries.y[first]);
-  Bounds bounds;
-  // With one listed block, the second place must still name a block: the index 0.
-  IntVector least = hn::Set(di, no_key & ~box_bits);
-  IntVector second = least;
-  IntVector third = least;
-  for (const ListedBox& box : list) {
-    const auto from_centre = in_frame(x, y, hn::Set(df, box.ux), hn::Set(df, box.uy),
-                                      hn::Set(df, box.along), hn::Set(df, box.across));
-    const auto squared = squared_distance_to_box(from_centre, hn::Set(df, box.half_length),
-                                                 hn::Set(df, box.half_width));
-    const auto key = make_keys(squared, box_bits, hn::Set(di, box.position));
-    hn::StoreU(key, di, bounds[box.position].data());
-    third = hn::Min(third, hn::Max(second, key));
-    second = hn::Min(second, hn::Max(least, key));
-    least = hn::Min(least, key);
-  }
+/// A bit for each query.
+using QuerySet = std::array<std::uint64_t, max_queries / 64>;
 
-  const auto box_mask = hn::Set(di, box_bits);
-  const auto early = to_array(di, hn::Min(least & box_mask, second & box_mask));
-  const auto late = to_array(di, hn::Max(least & box_mask, second & box_mask));
-  const auto keys_of_query = [&](std::size_t lane) HWY_ATTR {
-    const auto query_x = hn::Set(df, queries.x[first + lane]);
-    const auto query_y = hn::Set(df, queries.y[first + lane]);
-    return hn::Min(
-        segment_keys(tables.blocks[list[early[lane]].block], query_x, query_y, 0),
-        segment_keys(tables.blocks[list[late[lane]].block], query_x, query_y, block_size));
-  };
+/// Step 3 for the most promising blocks. Returns the queries that need more.
+HWY_NOINLINE QuerySet search_first_blocks(const Tables& tables, const Bounds& bounds,
+                                          Queries& queries) {
+  const Tables::Block* blocks = tables.blocks.data();
+  const std::int32_t block_bits = bounds.block_bits;
   const auto minimum = [](IntVector a, IntVector b) HWY_ATTR { return hn::Min(a, b); };
-  const auto keys = reduce_each(di, keys_of_query, minimum);
+  QuerySet unsettled{};
+  for (std::size_t i = 0; i < queries.count; i += lanes) {
+    const auto keys_of_query = [&](std::size_t lane) HWY_ATTR {
+      const auto block = static_cast<std::uint32_t>(bounds.first[i + lane] & block_bits);
+      return segment_keys(blocks[block], queries, i + lane);
+    };
+    const auto found = reduce_each(di, keys_of_query, minimum);
+    const auto block = hn::Load(di, &bounds.first[i]) & hn::Set(di, block_bits);
+    const auto segment =
+        hn::OrAnd(block * hn::Set(di, block_size), found, hn::Set(di, segment_bits));
+    const auto known = hn::Load(di, &queries.key[i]);
+    const auto key = hn::Min(known, found | hn::Set(di, segment_bits));
+    hn::Store(hn::IfThenElse(key < known, segment, hn::Load(di, &queries.segment[i])), di,
+              &queries.segment[i]);
+    hn::Store(key, di, &queries.key[i]);
+    const auto settled = hn::Load(di, &bounds.second[i]) > (key | hn::Set(di, block_bits));
+    unsettled[i / 64] |= std::uint64_t{mask_bits(di, hn::Not(settled))} << (i % 64);
+  }
+  return unsettled;
+}
 
-  const auto key = to_array(di, keys);
-  const auto runner_up = to_array(di, third);
-  for (std::size_t lane = 0; lane < lanes; ++lane) {
-    const std::size_t query = first + lane;
-    const std::int32_t found = key[lane] | segment_bits;
-    const std::int32_t limit = std::min(found, queries.key[query]) | box_bits;
-    if (HWY_UNLIKELY(runner_up[lane] <= limit)) {
-      search_widely(tables, list, bounds, limit, query, queries);
-    } else if (found < queries.key[query]) {
-      const std::int32_t position = (key[lane] & block_size) == 0 ? early[lane] : late[lane];
-      queries.key[query] = found;
-      queries.segment[query] = list[position].block * block_size + key[lane] % block_size;
+HWY_INLINE void search_block(const Tables& tables, std::int32_t block, std::size_t query,
+                             Queries& queries) {
+  const std::int32_t found =
+      hn::GetLane(hn::MinOfLanes(di, segment_keys(tables.blocks[block], queries, query)));
+  const auto order = [](std::int64_t key, std::int64_t segment) { return key << 32 | segment; };
+  const std::int64_t best =
+      std::min(order(found | segment_bits, block * block_size + (found & segment_bits)),
+               order(queries.key[query], queries.segment[query]));
+  queries.key[query] = static_cast<std::int32_t>(best >> 32);
+  queries.segment[query] = static_cast<std::int32_t>(best);
+}
+
+HWY_INLINE void search_other_blocks(const Tables& tables, std::span<const ListedBox> list,
+                                    const Bounds& bounds, std::size_t query, Queries& queries) {
+  const auto may_be_nearer = [&](std::int32_t bound) {
+    return bound <= (queries.key[query] | bounds.block_bits);
+  };
+  search_block(tables, bounds.second[query] & bounds.block_bits, query, queries);
+  if (HWY_LIKELY(!may_be_nearer(bounds.third[query]))) return;
+  const auto x = hn::Set(df, queries.x[query]);
+  const auto y = hn::Set(df, queries.y[query]);
+  for (const ListedBox& box : list) {
+    const std::int32_t bound = hn::GetLane(box_keys(box, x, y, bounds.block_bits));
+    if (bound >= bounds.third[query] && may_be_nearer(bound)) {
+      search_block(tables, bound & bounds.block_bits, query, queries);
+    }
+  }
+}
+
+void search_listed(const Tables& tables, std::span<const ListedBox> list, Queries& queries) {
+  Bounds bounds;
+  bounds.block_bits = static_cast<std::int32_t>(std::bit_ceil(tables.blocks.size()) - 1);
+  bound_blocks(list, queries, bounds);
+  const QuerySet unsettled = search_first_blocks(tables, bounds, queries);
+  for (std::size_t word = 0; word < unsettled.size(); ++word) {
+    for (std::uint64_t rest = unsettled[word]; rest != 0; rest &= rest - 1) {
+      search_other_blocks(tables, list, bounds, 64 * word + std::countr_zero(rest), queries);
     }
   }
 }
@@ -164,7 +210,7 @@ struct Disc {
 };
 
 HWY_INLINE Disc disc_around(const Queries& queries) {
-  const auto range = [&](const std::array<float, max_queries>& column) HWY_ATTR {
+  const auto range = [&](const PerQuery<float>& column) HWY_ATTR {
     auto low = hn::LoadU(df, column.data());
     auto high = low;
     for (std::size_t i = lanes; i < queries.count; i += lanes) {
@@ -207,37 +253,28 @@ HWY_INLINE float reach_of(const Tables& tables, Disc disc) {
 
 void find_segments(const Tables& tables, Queries& queries) {
   std::array<ListedBox, max_listed> list;
-  std::int32_t listed = 0;
-  const auto search_list = [&]() HWY_ATTR {
-    for (std::size_t first = 0; first < queries.count; first += lanes) {
-      search_vector(tables, std::span(list).first(listed), first, queries);
-    }
-    listed = 0;
-  };
+  std::size_t listed = 0;
   const Disc disc = disc_around(queries);
   const float reach = reach_of(tables, disc);
   for_each_box(tables, disc, [&](std::size_t first, auto offset, auto length, auto width) HWY_ATTR {
     const auto near = squared_distance_to_box(offset, length, width) <= hn::Set(df, reach * reach);
-    std::array<std::uint8_t, 8> bits{};
-    hn::StoreMaskBits(df, near, bits.data());
-    for (unsigned rest = bits[0]; rest != 0; rest &= rest - 1) {
+    for (unsigned rest = mask_bits(df, near); rest != 0; rest &= rest - 1) {
       const std::size_t block = first + std::countr_zero(rest);
       if (block >= tables.blocks.size()) break;
-      if (listed == max_listed) search_list();
+      if (listed == max_listed)
+        search_listed(tables, std::span(list).first(std::exchange(listed, 0)), queries);
       const Tables::Boxes& boxes = tables.boxes[block / block_size];
       const std::size_t i = block % block_size;
-      list[listed] = {boxes.ux[i],
-                      boxes.uy[i],
-                      boxes.along[i],
-                      boxes.across[i],
-                      boxes.half_length[i],
-                      boxes.half_width[i],
-                      listed,
-                      static_cast<std::int32_t>(block)};
-      ++listed;
+      list[listed++] = {boxes.ux[i],
+                        boxes.uy[i],
+                        boxes.along[i],
+                        boxes.across[i],
+                        boxes.half_length[i],
+                        boxes.half_width[i],
+                        std::bit_cast<float>(static_cast<std::int32_t>(block))};
     }
   });
-  if (listed > 0) search_list();
+  if (listed > 0) search_listed(tables, std::span(list).first(listed), queries);
 }
 
 /// Writes `measure(field, along, across)` for each query, where `along` and `across` are in the
@@ -249,7 +286,7 @@ HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
   constexpr std::int32_t floats_per_record = sizeof(Tables::Found) / sizeof(float);
   const auto* records = reinterpret_cast<const float*>(tables.found.data());
   Queries queries;
-  std::array<float, max_queries> results;
+  PerQuery<float> results;
   for (std::size_t first = 0; first < out.size(); first += max_queries) {
     const std::size_t count = std::min(max_queries, out.size() - first);
     queries.count = (count + lanes - 1) / lanes * lanes;
@@ -263,11 +300,14 @@ HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
     std::fill_n(queries.segment.begin(), queries.count, 0);
     find_segments(tables, queries);
 
+    PerQuery<std::int32_t> record;
     for (std::size_t i = 0; i < queries.count; i += lanes) {
-      const auto record =
-          to_array(di, hn::LoadU(di, &queries.segment[i]) * hn::Set(di, floats_per_record));
+      hn::StoreU(hn::Load(di, &queries.segment[i]) * hn::Set(di, floats_per_record), di,
+                 &record[i]);
+    }
+    for (std::size_t i = 0; i < queries.count; i += lanes) {
       const auto field = [&](std::size_t offset) HWY_ATTR {
-        return load_pairs(df, records + offset / sizeof(float), record.data());
+        return load_pairs(df, records + offset / sizeof(float), &record[i]);
       };
       const auto [ux, uy] = field(offsetof(Tables::Found, ux));
       const auto [along, across] =

@@ -31,6 +31,10 @@ using Doubles = Vector256<double>;
 template <class D>
 inline constexpr std::size_t lanes_of = hn::MaxLanes(D());
 
+/// Shuffles within a block of 128 bits cost far less than those across blocks.
+template <class D>
+inline constexpr std::size_t block_lanes_of = std::min(lanes_of<D>, 16 / sizeof(hn::TFromD<D>));
+
 template <class D>
 HWY_INLINE auto to_array(D d, hn::Vec<D> v) {
   std::array<hn::TFromD<D>, lanes_of<D>> lanes;
@@ -88,27 +92,28 @@ struct VectorPair {
   hn::Vec<D> second;
 };
 
-template <class D>
-HWY_INLINE hn::Vec<D> load_interleaved_pairs(D d, const hn::TFromD<D>* column,
-                                             const std::int32_t* index) {
-  if constexpr (lanes_of<D> == 2) {
-    return hn::LoadU(d, column + index[0]);
-  } else {
-    const hn::Half<D> half;
-    return Combine(d, load_interleaved_pairs(half, column, index + lanes_of<D> / 4),
-                   load_interleaved_pairs(half, column, index));
-  }
-}
-
 /// column[index[i]] and its successor in each lane i. Several times faster than two gathers.
 template <class D>
 HWY_INLINE VectorPair<D> load_pairs(D d, const hn::TFromD<D>* column, const std::int32_t* index) {
+  const hn::Half<D> half;
+  const auto pair = [&](auto tag, std::size_t i)
+                        HWY_ATTR { return hn::LoadU(tag, column + index[i]); };
   if constexpr (lanes_of<D> == 1) {
-    return {hn::Set(d, column[index[0]]), hn::Set(d, column[index[0] + 1])};
-  } else {
-    const auto low = load_interleaved_pairs(d, column, index);
-    const auto high = load_interleaved_pairs(d, column, index + lanes_of<D> / 2);
+    return {pair(d, 0), hn::Set(d, column[index[0] + 1])};
+  } else if constexpr (lanes_of<D> == 2) {
+    return {InterleaveLower(d, pair(d, 0), pair(d, 1)), InterleaveUpper(d, pair(d, 0), pair(d, 1))};
+  } else if constexpr (lanes_of<D> == 4 && block_lanes_of<D> == 2) {
+    const auto even = Combine(d, pair(half, 2), pair(half, 0));
+    const auto odd = Combine(d, pair(half, 3), pair(half, 1));
+    return {InterleaveLower(d, even, odd), InterleaveUpper(d, even, odd)};
+  } else if constexpr (lanes_of<D> == 4) {
+    const auto low = Combine(d, pair(half, 1), pair(half, 0));
+    const auto high = Combine(d, pair(half, 3), pair(half, 2));
     return {ConcatEven(d, high, low), ConcatOdd(d, high, low)};
+  } else {
+    const auto low = load_pairs(half, column, index);
+    const auto high = load_pairs(half, column, index + lanes_of<D> / 2);
+    return {Combine(d, high.first, low.first), Combine(d, high.second, low.second)};
   }
 }
 
@@ -120,32 +125,50 @@ HWY_INLINE hn::Vec<D> interpolate(D d, const hn::TFromD<D>* column, const std::i
   return hn::MulAdd(fraction, to - from, from);
 }
 
-/// How far `key` lies from row step[i] of `column` toward the next, held within [0, 1].
+/// How far `key` lies from the first of `ends` toward the second, held within [0, 1].
 template <class D>
-HWY_INLINE hn::Vec<D> fraction_of_step(D d, const hn::TFromD<D>* column, const std::int32_t* step,
-                                       hn::Vec<D> key) {
-  const auto [from, to] = load_pairs(d, column, step);
-  const auto within = hn::Min((key - from) / (to - from), hn::Set(d, 1));
-  return hn::IfThenElseZero(key > from, within);
+HWY_INLINE hn::Vec<D> fraction_between(D d, VectorPair<D> ends, hn::Vec<D> key) {
+  const auto within = hn::Min((key - ends.first) / (ends.second - ends.first), hn::Set(d, 1));
+  return hn::IfThenElseZero(key > ends.first, within);
+}
+
+/// As reduce_each, but within each block, for the vectors `first`, `first` + `stride`, and so on.
+template <std::size_t stride, class D, class Source, class Combiner>
+HWY_INLINE hn::Vec<D> reduce_blocks(D d, const Source& vector, const Combiner& combine,
+                                    std::size_t first) {
+  if constexpr (stride == block_lanes_of<D>) {
+    return vector(first);
+  } else {
+    const auto even = reduce_blocks<2 * stride>(d, vector, combine, first);
+    const auto odd = reduce_blocks<2 * stride>(d, vector, combine, first + stride);
+    return combine(InterleaveLower(d, even, odd), InterleaveUpper(d, even, odd));
+  }
 }
 
 /// Lane i is `combine` folded over all the lanes of `vector(i)`.
-template <class D, std::size_t count = lanes_of<D>, class Source, class Combiner>
-HWY_INLINE hn::Vec<D> reduce_each(D d, const Source& vector, const Combiner& combine,
-                                  std::size_t first = 0) {
-  if constexpr (count == 1) {
-    return vector(first);
+template <class D, class Source, class Combiner>
+HWY_INLINE hn::Vec<D> reduce_each(D d, const Source& vector, const Combiner& combine) {
+  const auto low = reduce_blocks<1>(d, vector, combine, 0);
+  if constexpr (lanes_of<D> == block_lanes_of<D>) {
+    return low;
   } else {
-    const auto low = reduce_each<D, count / 2>(d, vector, combine, first);
-    const auto high = reduce_each<D, count / 2>(d, vector, combine, first + count / 2);
-    return combine(ConcatEven(d, high, low), ConcatOdd(d, high, low));
+    const auto high = reduce_blocks<1>(d, vector, combine, block_lanes_of<D>);
+    return combine(ConcatLowerLower(d, high, low), ConcatUpperUpper(d, high, low));
   }
+}
+
+/// Bit i is lane i, for up to eight lanes.
+template <class D>
+HWY_INLINE std::uint8_t mask_bits(D d, hn::Mask<D> mask) {
+  std::array<std::uint8_t, 8> bits;
+  hn::StoreMaskBits(d, mask, bits.data());
+  return bits[0];
 }
 
 /// The sums of the lanes up to and including each, and the sum of all in every lane.
 template <class D>
 HWY_INLINE VectorPair<D> prefix_sums(D d, hn::Vec<D> v) {
-  constexpr int per_block = std::min(lanes_of<D>, 16 / sizeof(hn::TFromD<D>));
+  constexpr int per_block = block_lanes_of<D>;
   if constexpr (per_block > 1) v = v + ShiftLeftLanes<1>(d, v);
   if constexpr (per_block > 2) v = v + ShiftLeftLanes<2>(d, v);
   const auto block_sums = hn::Broadcast<per_block - 1>(v);
@@ -172,6 +195,7 @@ HWY_INLINE void running_total(D d, std::size_t steps, const Increment& increment
     return;
   }
   auto carried = hn::Zero(d);
+  HWY_UNROLL(4)
   for (std::size_t j = 0; j < steps - lanes; j += lanes) {
     const auto [sums, sum] = prefix_sums(d, increment(d, j));
     hn::StoreU(sums + carried, d, total + j + 1);
@@ -188,35 +212,47 @@ HWY_INLINE void arc_lengths(const float* x, const float* y, std::size_t count, f
   running_total(Floats(), count - 1, step_length, length);
 }
 
-/// For each lane's key, the step of the rising `column` (two rows or more) that holds it: the
-/// last row that is not above the key, but never the very last, and the first if there is none.
-template <class D>
-HWY_INLINE void find_steps(D d, std::span<const hn::TFromD<D>> column, hn::Vec<D> keys,
-                           std::int32_t* step) {
-  constexpr std::size_t lanes = lanes_of<D>;
+/// For each of `keys` (whole vectors of them), the step of the rising `column` (two rows or more)
+/// that holds it: the last row that is not above the key, but never the very last, and the first
+/// if there is none.
+template <class T>
+HWY_NOINLINE void find_steps(std::span<const T> column, std::span<const T> keys,
+                             std::int32_t* step) {
   constexpr std::size_t window = 8;
   const auto inner = column.subspan(1, column.size() - 2);
-  const auto key = to_array(d, keys);
   if (HWY_UNLIKELY(inner.size() < window)) {
-    for (std::size_t i = 0; i < lanes; ++i) {
-      step[i] = static_cast<std::int32_t>(std::ranges::upper_bound(inner, key[i]) - inner.begin());
+    for (const T key : keys) {
+      *step++ = static_cast<std::int32_t>(std::ranges::upper_bound(inner, key) - inner.begin());
     }
     return;
   }
   // Counting is free of branches: first whole windows for all keys, then the rows of one each.
-  const hn::RebindToSigned<D> di;
-  auto windows = hn::Zero(di);
-  for (std::size_t j = window - 1; j < inner.size(); j += window) {
-    windows = windows - hn::BitCast(di, hn::VecFromMask(d, hn::Set(d, inner[j]) <= keys));
-  }
-  const auto passed = to_array(di, windows);
-  for (std::size_t i = 0; i < lanes; ++i) {
-    const std::size_t first = std::min(passed[i] * window, inner.size() - window);
-    std::size_t count = first;
-    for (std::size_t j = 0; j < window; j += lanes) {
-      count += hn::CountTrue(d, hn::LoadU(d, inner.data() + first + j) <= hn::Set(d, key[i]));
+  constexpr Vector256<T> d;
+  constexpr hn::Rebind<std::int32_t, Vector256<T>> di;
+  constexpr std::size_t lanes = lanes_of<Vector256<T>>;
+  for (std::size_t i = 0; i < keys.size(); i += lanes) {
+    const auto key = hn::LoadU(d, &keys[i]);
+    auto first = hn::Zero(d);
+    for (std::size_t j = window; j < inner.size(); j += window) {
+      first = first + hn::IfThenElseZero(hn::Set(d, inner[j - 1]) <= key, hn::Set(d, window));
     }
-    step[i] = static_cast<std::int32_t>(count);
+    const auto last = hn::Set(di, static_cast<std::int32_t>(inner.size() - window));
+    if constexpr (sizeof(T) == sizeof(std::int32_t)) {
+      hn::StoreU(hn::Min(hn::ConvertTo(di, first), last), di, step + i);
+    } else {
+      hn::StoreU(hn::Min(hn::DemoteTo(di, first), last), di, step + i);
+    }
+  }
+  for (std::size_t i = 0; i < keys.size(); i += lanes) {
+    HWY_UNROLL(8)
+    for (std::size_t at = i; at < i + lanes; ++at) {
+      const T* rows = &inner[step[at]];
+      std::size_t passed = 0;
+      for (std::size_t j = 0; j < window; j += lanes) {
+        passed += hn::CountTrue(d, hn::LoadU(d, rows + j) <= hn::Set(d, keys[at]));
+      }
+      step[at] += static_cast<std::int32_t>(passed);
+    }
   }
 }
 

@@ -12,7 +12,6 @@ namespace trajudge::rank {
 namespace {
 
 constexpr std::string_view autoware_namespace = "autoware::trajectory_ranker::metrics::";
-constexpr int max_history = 100;
 
 /// Sums of parameters up to this size cannot overflow.
 constexpr double max_factor = 1e100;
@@ -118,9 +117,9 @@ void read_evaluation(ParameterReader& reader, EvaluationParameters& evaluation) 
   reader.require(evaluation.sampling_resolution > 0, key, "must be positive");
   key = "evaluation.trajectory_history_size";
   reader.read(key, evaluation.trajectory_history_size);
-  reader.require(
-      evaluation.trajectory_history_size >= 1 && evaluation.trajectory_history_size <= max_history,
-      key, fmt::format("must be from 1 to {}", max_history));
+  reader.require(evaluation.trajectory_history_size >= 1 &&
+                     evaluation.trajectory_history_size <= max_history_size,
+                 key, fmt::format("must be from 1 to {}", max_history_size));
   read_factor(reader, "evaluation.trajectory_consistency.time_horizon", evaluation.time_horizon);
   reader.ignore("evaluation.decay_weight_base");
   evaluation.metrics = read_metrics(reader, evaluation.metrics);

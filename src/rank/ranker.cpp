@@ -189,8 +189,7 @@ class TrajectoryRanker::Engine {
       if (!parameters().evaluation.enable) continue;
       grow(workspace.valid, chunk);
       grow(workspace.raw, chunk * evaluator.stride());
-      workspace.resampler.reserve({chunk, points, max_points, evaluator.samples(),
-                                   evaluator.stride(),
+      workspace.resampler.reserve({chunk, points, evaluator.samples(), evaluator.stride(),
                                    parameters().evaluation.sampling_resolution});
     }
   }
@@ -217,8 +216,9 @@ class TrajectoryRanker::Engine {
       }
     }
     if (valid > 0) {
-      const MetricBatch batch =
-          workspace.resampler.resample(std::span(workspace.valid).first(valid), ego_->position());
+      const MetricBatch batch = workspace.resampler.resample(
+          std::span(workspace.valid).first(valid), ego_->position(),
+          candidates.rows(end, std::min(end + usual_chunk, candidates.size())));
       config_->evaluator.evaluate(batch, std::span(workspace.raw).first(batch.x.size()),
                                   result_.metric_values);
     }

@@ -65,21 +65,30 @@ LocalPath localise_path(const CandidatePoints& points, Point2 origin, std::span<
 }
 
 /// Finds where the samples fall among the points. In double: points may be a microsecond apart.
+/// Candidates mostly share their times, so the steps of another are tried before any search.
 HWY_INLINE void place_samples(const SampledCandidate& candidate, const Resampler::Shape& shape,
-                              std::int32_t* step, double* fraction) {
+                              const std::int32_t* guess, std::int32_t* step, double* fraction) {
   constexpr Doubles d;
+  constexpr hn::Rebind<std::int32_t, Doubles> di;
   const std::span<const double> t = candidate.points.t;
-  const bool at_end = candidate.anchor + 1 == t.size();
-  step[0] = static_cast<std::int32_t>(at_end ? candidate.anchor - 1 : candidate.anchor);
-  fraction[0] = at_end ? 1 : 0;
+  const auto last_step = static_cast<std::int32_t>(t.size() - 2);
+  step[0] = std::min(static_cast<std::int32_t>(candidate.anchor), last_step);
+  fraction[0] = candidate.anchor + 1 == t.size() ? 1 : 0;
   const auto start = hn::Set(d, t[candidate.anchor]);
+  const auto end = hn::Set(d, t.back());
   const auto resolution = hn::Set(d, shape.resolution);
   auto number = hn::Iota(d, 1);
   for (std::size_t k = 1; k <= shape.stride; k += lanes_of<Doubles>) {
     const auto time = start + number * resolution;
-    find_steps(d, t, time, step + k);
-    hn::StoreU(fraction_of_step(d, t.data(), step + k, time), d, fraction + k);
     number = number + hn::Set(d, lanes_of<Doubles>);
+    hn::StoreU(hn::Min(hn::LoadU(di, guess + k), hn::Set(di, last_step)), di, step + k);
+    auto ends = load_pairs(d, t.data(), step + k);
+    if (!hn::AllTrue(d,
+                     hn::And(ends.first <= time, hn::Or(time < ends.second, ends.second == end)))) {
+      find_steps<double>(t, to_array(d, time), step + k);
+      ends = load_pairs(d, t.data(), step + k);
+    }
+    hn::StoreU(fraction_between(d, ends, time), d, fraction + k);
   }
 }
 
@@ -107,19 +116,39 @@ HWY_INLINE void fill_samples(const SampledCandidate& candidate, std::size_t row,
   }
 }
 
+/// Starts loading part number `part` of `parts` of a column into the second-level cache.
+HWY_INLINE void prefetch_part(std::span<const double> column, std::size_t part, std::size_t parts) {
+  constexpr std::size_t line = 64 / sizeof(double);
+  const std::size_t share =
+      static_cast<std::uint32_t>(column.size()) / static_cast<std::uint32_t>(parts);
+  for (std::size_t i = part * share; i < (part + 1) * share; i += line)
+    __builtin_prefetch(&column[i], 0, 2);
+}
+
 // One stage at a time for all candidates, so that no load waits for the store just before it.
+// These stages leave the memory bus idle, so the next points are fetched a little at a time.
 void sample_all(std::span<SampledCandidate> candidates, Point2 origin,
-                const Resampler::Shape& shape, Resampler::Columns& columns) {
+                const CandidatePoints& upcoming, const Resampler::Shape& shape,
+                Resampler::Columns& columns) {
+  const std::size_t rows = candidates.size();
   std::span<float> storage = columns.paths;
-  for (SampledCandidate& candidate : candidates) {
-    candidate.path = localise_path(candidate.points, origin, storage);
-    storage = storage.subspan(local_path_storage_per_point * candidate.points.size());
+  for (std::size_t row = 0; row < rows; ++row) {
+    prefetch_part(upcoming.t, row, rows);
+    prefetch_part(upcoming.x, row, rows);
+    candidates[row].path = localise_path(candidates[row].points, origin, storage);
+    storage = storage.subspan(local_path_storage_per_point * candidates[row].points.size());
   }
-  for (std::size_t row = 0; row < candidates.size(); ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    prefetch_part(upcoming.y, row, rows);
+    prefetch_part(upcoming.yaw, row, rows);
     const std::size_t at = row * (shape.stride + 1);
-    place_samples(candidates[row], shape, &columns.step[at], &columns.fraction[at]);
+    const std::size_t before = row == 0 ? at : at - (shape.stride + 1);
+    place_samples(candidates[row], shape, &columns.step[before], &columns.step[at],
+                  &columns.fraction[at]);
   }
-  for (std::size_t row = 0; row < candidates.size(); ++row) {
+  for (std::size_t row = 0; row < rows; ++row) {
+    prefetch_part(upcoming.v, row, rows);
+    prefetch_part(upcoming.v_lat, row, rows);
     fill_samples(candidates[row], row, shape.stride, columns);
   }
 }
@@ -150,7 +179,7 @@ LocalPath make_local_path(const CandidatePoints& points, Point2 origin, std::spa
 void Resampler::reserve(const Shape& shape) {
   shape_ = shape;
   grow(columns_.paths, local_path_storage_per_point * shape.total_points);
-  grow(columns_.scratch, shape.max_points);
+  grow(columns_.scratch, shape.total_points + shape.candidates * (shape.stride + 1));
   for (auto* column : {&columns_.x, &columns_.y, &columns_.yaw, &columns_.arc_length}) {
     grow(*column, shape.candidates * shape.stride);
   }
@@ -158,8 +187,9 @@ void Resampler::reserve(const Shape& shape) {
   grow(columns_.fraction, shape.candidates * (shape.stride + 1));
 }
 
-MetricBatch Resampler::resample(std::span<SampledCandidate> candidates, Point2 origin) {
-  HWY_DYNAMIC_DISPATCH(sample_all)(candidates, origin, shape_, columns_);
+MetricBatch Resampler::resample(std::span<SampledCandidate> candidates, Point2 origin,
+                                const CandidatePoints& upcoming) {
+  HWY_DYNAMIC_DISPATCH(sample_all)(candidates, origin, upcoming, shape_, columns_);
   const std::size_t size = candidates.size() * shape_.stride;
   return {.candidates = candidates,
           .samples = shape_.samples,

@@ -28,7 +28,6 @@ class Resampler {
   struct Shape {
     std::size_t candidates;
     std::size_t total_points;
-    std::size_t max_points;
     std::size_t samples;
     std::size_t stride;
     double resolution;
@@ -43,8 +42,10 @@ class Resampler {
   /// Makes room for batches of up to this shape.
   void reserve(const Shape& shape);
 
-  /// Fills in each candidate's `path`. The batch is valid until the next call.
-  MetricBatch resample(std::span<SampledCandidate> candidates, Point2 origin);
+  /// Fills in each candidate's `path`. The batch is valid until the next call. `upcoming` are the
+  /// points that will be wanted next; they are only brought into the cache.
+  MetricBatch resample(std::span<SampledCandidate> candidates, Point2 origin,
+                       const CandidatePoints& upcoming);
 
  private:
   Shape shape_{};

@@ -58,7 +58,7 @@ struct MetricBatch {
   std::span<const std::int32_t> step;
   std::span<const double> fraction;
 
-  /// For the metric's own use: room for as many values as the longest candidate has points.
+  /// For the metric's own use: room for a value for each point and each entry of `step`.
   std::span<double> scratch;
 
   /// For any other column: `place(i, k).of(candidates[i].points.v)` is the speed at a sample.

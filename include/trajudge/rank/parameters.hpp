@@ -41,6 +41,8 @@ struct MetricParameters {
 /// The six built-in metrics with Autoware's weights and maxima.
 std::vector<MetricParameters> default_metrics();
 
+inline constexpr int max_history_size = 100;
+
 struct EvaluationParameters {
   bool enable = false;
   double scale = 1;

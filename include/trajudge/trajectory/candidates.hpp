@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -54,16 +55,20 @@ struct CandidateBatchView {
 
   std::size_t size() const { return info.size(); }
 
-  CandidatePoints points(std::size_t index) const {
-    const std::size_t first = offsets[index];
-    const std::size_t count = offsets[index + 1] - first;
-    const auto rows = [&](std::span<const double> column) { return column.subspan(first, count); };
-    return {shared_times ? columns.t.first(count) : rows(columns.t),
-            rows(columns.x),
-            rows(columns.y),
-            rows(columns.yaw),
-            rows(columns.v),
-            columns.v_lat.empty() ? columns.v_lat : rows(columns.v_lat)};
+  CandidatePoints points(std::size_t index) const { return rows(index, index + 1); }
+
+  /// The points of the candidates from `first` up to `end`. A shared time grid appears once.
+  CandidatePoints rows(std::size_t first, std::size_t end) const {
+    const std::size_t count = offsets[end] - offsets[first];
+    const auto part = [&](std::span<const double> column) {
+      return column.subspan(offsets[first], count);
+    };
+    return {shared_times ? columns.t.first(std::min(count, columns.t.size())) : part(columns.t),
+            part(columns.x),
+            part(columns.y),
+            part(columns.yaw),
+            part(columns.v),
+            columns.v_lat.empty() ? columns.v_lat : part(columns.v_lat)};
   }
 
   /// Throws Error unless the offsets and the lengths of the columns agree.

@@ -18,25 +18,35 @@ using namespace trajudge::HWY_NAMESPACE;
 /// `accumulate(points, total)` fills a running total for each point.
 template <class Accumulate>
 HWY_INLINE void mean_rates(const MetricBatch& batch, float* raw, const Accumulate& accumulate) {
-  double* total = batch.scratch.data();
-  const std::int32_t* step = batch.step.data();
-  const double* fraction = batch.fraction.data();
   const std::size_t stride = batch.stride;
-  const double per_second = 1 / batch.resolution;
+  double* const at_samples = batch.scratch.data();
+  double* const at_points = at_samples + batch.step.size();
+  double* total = at_points;
   for (const SampledCandidate& candidate : batch.candidates) {
     accumulate(candidate.points, total);
-    for (std::size_t k = 0; k < stride; k += lanes_of<Floats>) {
+    total += candidate.points.size();
+  }
+
+  total = at_points;
+  const std::int32_t* step = batch.step.data();
+  const double* fraction = batch.fraction.data();
+  for (std::size_t row = 0, at = 0; row < batch.candidates.size(); ++row, at += stride + 1) {
+    at_samples[at] = total[batch.candidates[row].anchor];
+    for (std::size_t k = at + 1; k <= at + stride; k += lanes_of<Doubles>) {
+      constexpr Doubles d;
+      hn::StoreU(interpolate(d, total, step + k, hn::LoadU(d, fraction + k)), d, at_samples + k);
+    }
+    total += batch.candidates[row].points.size();
+  }
+
+  const double per_second = 1 / batch.resolution;
+  for (std::size_t row = 0, rows = batch.candidates.size(); row < rows; ++row) {
+    for (std::size_t k = row * stride; k < (row + 1) * stride; k += lanes_of<Floats>) {
       const auto rates = narrow(Floats(), [&](auto d, std::size_t lane) HWY_ATTR {
-        const auto total_at = [&](std::size_t i) HWY_ATTR {
-          return interpolate(d, total, step + i, hn::LoadU(d, fraction + i));
-        };
-        return (total_at(k + lane + 1) - total_at(k + lane)) * hn::Set(d, per_second);
+        return load_steps(d, at_samples + row + k + lane) * hn::Set(d, per_second);
       });
       hn::StoreU(rates, Floats(), raw + k);
     }
-    step += stride + 1;
-    fraction += stride + 1;
-    raw += stride;
   }
 }
 

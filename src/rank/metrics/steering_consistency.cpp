@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <array>
+#include <utility>
 #include <vector>
 
 #include "rank/metrics/builtin.hpp"
@@ -21,40 +23,82 @@ using namespace trajudge::HWY_NAMESPACE;
 constexpr Floats d;
 constexpr float look_ahead = 10;  // m
 
-HWY_INLINE VectorPair<Floats> points_at(const LocalPath& path, hn::Vec<Floats> arc_length) {
-  std::array<std::int32_t, lanes_of<Floats>> step;
-  find_steps(d, path.arc_length, arc_length, step.data());
-  const auto fraction = fraction_of_step(d, path.arc_length.data(), step.data(), arc_length);
-  return {interpolate(d, path.x.data(), step.data(), fraction),
-          interpolate(d, path.y.data(), step.data(), fraction)};
+constexpr std::size_t lanes = lanes_of<Floats>;
+
+/// Samples are taken this many at a time through one stage after another.
+constexpr std::size_t run_length = 256;
+
+/// Points on a path, first given by their arc length and then found.
+struct Targets {
+  std::array<float, run_length> arc_length, x, y;
+  std::array<std::int32_t, run_length> step;
+
+  void find(const LocalPath& path, std::size_t first, std::size_t end) {
+    find_steps<float>(path.arc_length, std::span(arc_length).subspan(first, end - first),
+                      &step[first]);
+  }
+
+  void place(const LocalPath& path, std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; i += lanes) {
+      const auto ends = load_pairs(d, path.arc_length.data(), &step[i]);
+      const auto fraction = fraction_between(d, ends, hn::LoadU(d, &arc_length[i]));
+      const auto target_x = interpolate(d, path.x.data(), &step[i], fraction);
+      const auto target_y = interpolate(d, path.y.data(), &step[i], fraction);
+      hn::StoreU(target_x, d, &x[i]);
+      hn::StoreU(target_y, d, &y[i]);
+    }
+  }
+};
+
+/// |atan a − atan b| with one arc tangent.
+HWY_INLINE hn::Vec<Floats> angle_between_slopes(hn::Vec<Floats> a, hn::Vec<Floats> b) {
+  const auto cosine = hn::MulAdd(a, b, hn::Set(d, 1));
+  const auto acute = hn::Atan(d, hn::Abs((a - b) / cosine));
+  return hn::IfThenElse(cosine < hn::Zero(d), hn::Set(d, std::numbers::pi_v<float>) - acute, acute);
 }
 
 /// On entry, `raw` holds the arc length of each sample's nearest point on `previous`.
 void steering_differences(const MetricBatch& batch, const LocalPath& previous, float wheel_base,
                           float* raw) {
   const auto gain = hn::Set(d, 2 * wheel_base / (look_ahead * look_ahead));
-  for (std::size_t row = 0; row < batch.candidates.size(); ++row) {
-    const LocalPath& own = batch.candidates[row].path;
-    for (std::size_t at = row * batch.stride; at < (row + 1) * batch.stride;
-         at += lanes_of<Floats>) {
-      const auto along_own = hn::LoadU(d, &batch.arc_length[at]);
-      const auto along_previous = hn::LoadU(d, raw + at);
-      // Both look equally far, or the same path would differ from itself near its end.
-      const auto left = hn::Min(hn::Set(d, own.arc_length.back()) - along_own,
-                                hn::Set(d, previous.arc_length.back()) - along_previous);
-      const auto ahead = hn::Min(left, hn::Set(d, look_ahead));
+  Targets own;
+  Targets other;
+  for (std::size_t start = 0; start < batch.x.size(); start += run_length) {
+    const std::size_t count = std::min(run_length, batch.x.size() - start);
+    const auto load = [&](const auto& column, std::size_t i)
+                          HWY_ATTR { return hn::LoadU(d, &column[start + i]); };
+    const auto for_each_row = [&](const auto& visit) HWY_ATTR {
+      for (std::size_t row = start / batch.stride, first = 0; first < count; ++row) {
+        const std::size_t end = std::min(count, (row + 1) * batch.stride - start);
+        visit(batch.candidates[row].path, std::exchange(first, end), end);
+      }
+    };
 
-      const auto yaw = hn::LoadU(d, &batch.yaw[at]);
-      const auto cos = hn::Cos(d, yaw);
-      const auto sin = hn::Sin(d, yaw);
-      const auto steering_toward = [&](VectorPair<Floats> target) HWY_ATTR {
-        const auto sideways = hn::MulSub(cos, target.second - hn::LoadU(d, &batch.y[at]),
-                                         sin * (target.first - hn::LoadU(d, &batch.x[at])));
-        return hn::Atan(d, gain * sideways);
+    // Both look equally far, or the same path would differ from itself near its end.
+    for_each_row([&](const LocalPath& path, std::size_t first, std::size_t end) HWY_ATTR {
+      for (std::size_t i = first; i < end; i += lanes) {
+        const auto along_own = load(batch.arc_length, i);
+        const auto along_other = load(raw, i);
+        const auto left = hn::Min(hn::Set(d, path.arc_length.back()) - along_own,
+                                  hn::Set(d, previous.arc_length.back()) - along_other);
+        const auto ahead = hn::Min(left, hn::Set(d, look_ahead));
+        hn::StoreU(along_own + ahead, d, &own.arc_length[i]);
+        hn::StoreU(along_other + ahead, d, &other.arc_length[i]);
+      }
+    });
+    for_each_row([&](const auto&... row) HWY_ATTR { own.find(row...); });
+    for_each_row([&](const auto&... row) HWY_ATTR { own.place(row...); });
+    other.find(previous, 0, count);
+    other.place(previous, 0, count);
+
+    for (std::size_t i = 0; i < count; i += lanes) {
+      const auto cos = gain * hn::Cos(d, load(batch.yaw, i));
+      const auto sin = gain * hn::Sin(d, load(batch.yaw, i));
+      const auto slope_toward = [&](const Targets& targets) HWY_ATTR {
+        return hn::MulSub(cos, hn::LoadU(d, &targets.y[i]) - load(batch.y, i),
+                          sin * (hn::LoadU(d, &targets.x[i]) - load(batch.x, i)));
       };
-      const auto difference = steering_toward(points_at(own, along_own + ahead)) -
-                              steering_toward(points_at(previous, along_previous + ahead));
-      hn::StoreU(hn::Abs(difference), d, raw + at);
+      hn::StoreU(angle_between_slopes(slope_toward(own), slope_toward(other)), d, raw + start + i);
     }
   }
 }
