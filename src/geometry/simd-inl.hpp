@@ -68,6 +68,18 @@ HWY_INLINE hn::Vec<D> narrow(D d, const Part& part) {
   }
 }
 
+/// Counts of any width, as 32-bit lanes.
+template <class D>
+HWY_INLINE auto to_int32(D d, hn::Vec<D> counts) {
+  if constexpr (sizeof(hn::TFromD<D>) == sizeof(std::int32_t)) {
+    return counts;
+  } else {
+    const auto low = hn::TruncateTo(hn::Rebind<std::uint32_t, D>(),
+                                    hn::BitCast(hn::RebindToUnsigned<decltype(d)>(), counts));
+    return hn::BitCast(hn::Rebind<std::int32_t, D>(), low);
+  }
+}
+
 /// column[i + 1] − column[i] in each lane.
 template <class D>
 HWY_INLINE hn::Vec<D> load_steps(D d, const hn::TFromD<D>* column) {
@@ -228,24 +240,22 @@ HWY_NOINLINE void find_steps(std::span<const T> column, std::span<const T> keys,
   }
   // Counting is free of branches: first whole windows for all keys, then the rows of one each.
   constexpr Vector256<T> d;
-  constexpr hn::Rebind<std::int32_t, Vector256<T>> di;
+  constexpr hn::RebindToSigned<Vector256<T>> di;
+  constexpr hn::Rebind<std::int32_t, Vector256<T>> d32;
   constexpr std::size_t lanes = lanes_of<Vector256<T>>;
+  const auto last = hn::Set(d32, static_cast<std::int32_t>(inner.size() - window));
   for (std::size_t i = 0; i < keys.size(); i += lanes) {
     const auto key = hn::LoadU(d, &keys[i]);
-    auto first = hn::Zero(d);
+    auto windows = hn::Zero(di);
+    HWY_UNROLL(4)
     for (std::size_t j = window; j < inner.size(); j += window) {
-      first = first + hn::IfThenElseZero(hn::Set(d, inner[j - 1]) <= key, hn::Set(d, window));
+      windows = windows - hn::BitCast(di, hn::VecFromMask(d, hn::Set(d, inner[j - 1]) <= key));
     }
-    const auto last = hn::Set(di, static_cast<std::int32_t>(inner.size() - window));
-    if constexpr (sizeof(T) == sizeof(std::int32_t)) {
-      hn::StoreU(hn::Min(hn::ConvertTo(di, first), last), di, step + i);
-    } else {
-      hn::StoreU(hn::Min(hn::DemoteTo(di, first), last), di, step + i);
-    }
+    hn::StoreU(hn::Min(to_int32(di, windows) * hn::Set(d32, window), last), d32, step + i);
   }
   for (std::size_t i = 0; i < keys.size(); i += lanes) {
-    HWY_UNROLL(8)
-    for (std::size_t at = i; at < i + lanes; ++at) {
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+      const std::size_t at = i + lane;
       const T* rows = &inner[step[at]];
       std::size_t passed = 0;
       for (std::size_t j = 0; j < window; j += lanes) {

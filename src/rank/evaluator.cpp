@@ -21,16 +21,26 @@ void reduce_rows(const MetricBatch& batch, const float* raw, const float* decay,
                  bool higher_is_better, double* column, std::size_t spacing) {
   constexpr Floats d;
   const auto worst = hn::Set(d, higher_is_better ? 0 : 1);
-  for (const SampledCandidate& candidate : batch.candidates) {
-    auto sum = hn::Zero(d);
-    for (std::size_t k = 0; k < batch.stride; k += lanes_of<Floats>) {
-      const auto value = hn::LoadU(d, raw + k) * hn::Set(d, scale);
-      const auto held = hn::Clamp(value, hn::Zero(d), hn::Set(d, 1));
-      sum = hn::MulAdd(hn::LoadU(d, decay + k), hn::IfThenElse(hn::IsNaN(value), worst, held), sum);
+  const std::size_t rows = batch.candidates.size();
+  const std::size_t stride = batch.stride;
+  for (std::size_t first = 0; first < rows; first += lanes_of<Floats>) {
+    const auto terms_of_row = [&](std::size_t lane) HWY_ATTR {
+      const float* row = raw + std::min(first + lane, rows - 1) * stride;
+      auto sum = hn::Zero(d);
+      for (std::size_t k = 0; k < stride; k += lanes_of<Floats>) {
+        const auto value = hn::LoadU(d, row + k) * hn::Set(d, scale);
+        const auto held = hn::Clamp(value, hn::Zero(d), hn::Set(d, 1));
+        sum =
+            hn::MulAdd(hn::LoadU(d, decay + k), hn::IfThenElse(hn::IsNaN(value), worst, held), sum);
+      }
+      return sum;
+    };
+    const auto add = [](auto a, auto b) HWY_ATTR { return a + b; };
+    const auto level = to_array(d, hn::Min(reduce_each(d, terms_of_row, add), hn::Set(d, 1)));
+    for (std::size_t lane = 0; lane < std::min(level.size(), rows - first); ++lane) {
+      column[batch.candidates[first + lane].index * spacing] =
+          higher_is_better ? level[lane] : 1.0 - level[lane];
     }
-    const double level = std::min(hn::GetLane(hn::SumOfLanes(d, sum)), 1.0F);
-    column[candidate.index * spacing] = higher_is_better ? level : 1 - level;
-    raw += batch.stride;
   }
 }
 

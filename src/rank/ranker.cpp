@@ -209,8 +209,9 @@ class TrajectoryRanker::Engine {
       if (scored.invalid) continue;
       if (result_.quality_skipped) {
         if (ego_ && !has_anchor(screened.points, *ego_)) scored.invalid = Invalid::out_of_reach;
-      } else if (const auto anchor = find_anchor(screened.points, *ego_)) {
-        workspace.valid[valid++] = {i, &candidates.info[i], screened.points, *anchor};
+      } else if (const auto anchor = find_anchor(screened.points, *ego_);
+                 anchor < screened.points.size()) {
+        workspace.valid[valid++] = {i, &candidates.info[i], screened.points, anchor};
       } else {
         scored.invalid = Invalid::out_of_reach;
       }

@@ -17,11 +17,11 @@ namespace {
 
 using namespace trajudge::HWY_NAMESPACE;
 
-std::optional<std::size_t> search_anchor(const CandidatePoints& points, const EgoState& ego,
-                                         bool any_will_do) {
+/// The number of points if there is no anchor.
+std::size_t search_anchor(const CandidatePoints& points, const EgoState& ego, bool any_will_do) {
   constexpr double reach = 10;  // m, inclusive
   constexpr double just_beyond = reach * reach * (1 + std::numeric_limits<double>::epsilon());
-  std::optional<std::size_t> anchor;
+  std::size_t anchor = points.size();
   double least = just_beyond;
   const auto consider = [&](auto d, std::size_t first) HWY_ATTR {
     const auto dx = hn::LoadU(d, &points.x[first]) - hn::Set(d, ego.x);
@@ -38,7 +38,7 @@ std::optional<std::size_t> search_anchor(const CandidatePoints& points, const Eg
     }
   };
   if (any_will_do) consider(hn::CappedTag<double, 1>(), 0);
-  if (!anchor) for_each_vector(Doubles(), points.size(), consider);
+  if (anchor == points.size()) for_each_vector(Doubles(), points.size(), consider);
   return anchor;
 }
 
@@ -53,15 +53,22 @@ HWY_INLINE void localise(std::span<const double> column, double origin, float* l
   });
 }
 
-LocalPath localise_path(const CandidatePoints& points, Point2 origin, std::span<float> storage) {
+/// Lays a path out in `storage` and fills in its positions.
+HWY_INLINE LocalPath start_path(const CandidatePoints& points, Point2 origin, float* storage) {
   const std::size_t count = points.size();
-  const std::span<float> x = storage.subspan(0, count);
-  const std::span<float> y = storage.subspan(count, count);
-  const std::span<float> arc_length = storage.subspan(2 * count, count);
-  localise(points.x, origin.x, x.data());
-  localise(points.y, origin.y, y.data());
-  arc_lengths(x.data(), y.data(), count, arc_length.data());
-  return {x, y, arc_length};
+  localise(points.x, origin.x, storage);
+  localise(points.y, origin.y, storage + count);
+  return {{storage, count}, {storage + count, count}, {storage + 2 * count, count}};
+}
+
+HWY_INLINE void add_arc_lengths(std::size_t count, float* storage) {
+  arc_lengths(storage, storage + count, count, storage + 2 * count);
+}
+
+LocalPath localise_path(const CandidatePoints& points, Point2 origin, std::span<float> storage) {
+  const LocalPath path = start_path(points, origin, storage.data());
+  add_arc_lengths(points.size(), storage.data());
+  return path;
 }
 
 /// Finds where the samples fall among the points. In double: points may be a microsecond apart.
@@ -131,12 +138,15 @@ void sample_all(std::span<SampledCandidate> candidates, Point2 origin,
                 const CandidatePoints& upcoming, const Resampler::Shape& shape,
                 Resampler::Columns& columns) {
   const std::size_t rows = candidates.size();
-  std::span<float> storage = columns.paths;
-  for (std::size_t row = 0; row < rows; ++row) {
+  for (std::size_t row = 0, at = 0; row < rows; ++row) {
     prefetch_part(upcoming.t, row, rows);
+    candidates[row].path = start_path(candidates[row].points, origin, &columns.paths[at]);
+    at += local_path_storage_per_point * candidates[row].points.size();
+  }
+  for (std::size_t row = 0, at = 0; row < rows; ++row) {
     prefetch_part(upcoming.x, row, rows);
-    candidates[row].path = localise_path(candidates[row].points, origin, storage);
-    storage = storage.subspan(local_path_storage_per_point * candidates[row].points.size());
+    add_arc_lengths(candidates[row].points.size(), &columns.paths[at]);
+    at += local_path_storage_per_point * candidates[row].points.size();
   }
   for (std::size_t row = 0; row < rows; ++row) {
     prefetch_part(upcoming.y, row, rows);
@@ -164,12 +174,12 @@ HWY_EXPORT(search_anchor);
 HWY_EXPORT(localise_path);
 HWY_EXPORT(sample_all);
 
-std::optional<std::size_t> find_anchor(const CandidatePoints& points, const EgoState& ego) {
+std::size_t find_anchor(const CandidatePoints& points, const EgoState& ego) {
   return HWY_DYNAMIC_DISPATCH(search_anchor)(points, ego, false);
 }
 
 bool has_anchor(const CandidatePoints& points, const EgoState& ego) {
-  return HWY_DYNAMIC_DISPATCH(search_anchor)(points, ego, true).has_value();
+  return HWY_DYNAMIC_DISPATCH(search_anchor)(points, ego, true) < points.size();
 }
 
 LocalPath make_local_path(const CandidatePoints& points, Point2 origin, std::span<float> storage) {

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -11,7 +10,8 @@
 namespace trajudge::rank {
 
 /// The point nearest to the ego position among those within 10 m that head within 90° of it.
-std::optional<std::size_t> find_anchor(const CandidatePoints& points, const EgoState& ego);
+/// The number of points if there is none.
+std::size_t find_anchor(const CandidatePoints& points, const EgoState& ego);
 
 /// Whether there is such a point, which is quicker to tell.
 bool has_anchor(const CandidatePoints& points, const EgoState& ego);
