@@ -60,7 +60,11 @@ template <class T>
 void ParameterReader::read_as(const std::string& key, T& value, std::string_view wanted) {
   if (const ParameterTree::Entry* entry = given_.find(key)) {
     std::optional<T> converted = convert<T>(entry->value);
-    if (!converted) refuse(key, fmt::format("must be {}", wanted));
+    if (!converted) {
+      const bool is_text = std::holds_alternative<std::string>(entry->value);
+      refuse(key, fmt::format("must be {}{}", wanted,
+                              is_text ? ", not text; use no quotes, units or decimal commas" : ""));
+    }
     value = std::move(*converted);
   }
   effective_.set(key, value);

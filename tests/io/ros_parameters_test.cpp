@@ -72,6 +72,12 @@ TEST_F(RosParameters, TypesScalarsAsRosDoes) {
   }
 }
 
+TEST_F(RosParameters, AQuotedNumberIsRefusedAsText) {
+  ParameterReader reader(read("scale: '20.0'"));
+  double scale = 0;
+  EXPECT_THAT([&] { reader.read("scale", scale); }, refuses("p.yaml:1", "no quotes"));
+}
+
 TEST_F(RosParameters, LaterValuesWinAndKnowTheirOrigin) {
   const fs::path first = dir.write("first.yaml", "a: &one 1\nb: *one\nc: 1\na: 4\nd:\n");
   const fs::path second = dir.write("second.yaml", "# note\nb: 2\nc: 2\n");
