@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "io/jsonl/extra_columns.hpp"
 #include "io/jsonl/json_lines.hpp"
 #include "io/numbers.hpp"
 #include "trajudge/base/text.hpp"
@@ -166,10 +167,13 @@ class JsonlCycleLog final : public CycleLog {
   }
 
   bool next(replay::Cycle& cycle) override {
+    extras_.forget();
     return lines_.next([&](JsonValue record) { read_cycle(record, cycle); });
   }
 
   double progress() const override { return lines_.progress(); }
+
+  ExtraColumns extra_columns(std::size_t candidate) const override { return extras_.of(candidate); }
 
  private:
   void read_cycle(JsonValue record, replay::Cycle& cycle) {
@@ -239,6 +243,7 @@ class JsonlCycleLog final : public CycleLog {
                         .skipped = {"objects", "drivable", "speed_limit", "driven"}}};
   JsonKeys ego_keys_{lines_, {.required = {"x", "y", "yaw"}, .optional = {"v"}, .skipped = {"z"}}};
   CandidateReader candidates_{lines_};
+  mutable ExtraColumnsReader extras_{lines_};
   CenterlineReader centerlines_;
   std::shared_ptr<const Centerline> centerline_;
   bool route_is_given_;

@@ -76,6 +76,7 @@ bool JsonLines::next(FunctionRef<void(JsonValue)> read) {
   if (lines_.line_ended() || !is_unfinished(*line)) {
     try {
       parse(*line, read);
+      record_ = *line;
       ++count_;
       return true;
     } catch (const Error& error) {
@@ -97,6 +98,14 @@ std::optional<std::string_view> JsonLines::next_line() {
     if (content.find_first_not_of('\0') != std::string_view::npos) return content;
   }
   return std::nullopt;
+}
+
+void JsonLines::again(FunctionRef<void(JsonValue)> read) {
+  try {
+    parse(record_, read);
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", lines_.place(), error.what()));
+  }
 }
 
 void JsonLines::parse(std::string_view line, FunctionRef<void(JsonValue)> read) {

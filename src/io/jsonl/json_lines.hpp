@@ -30,6 +30,9 @@ class JsonLines {
   /// the end, or with a warning at a last line that was cut off. A file without records is refused.
   bool next(FunctionRef<void(JsonValue)> read);
 
+  /// Passes the last record to `read` once more, for values that were skipped the first time.
+  void again(FunctionRef<void(JsonValue)> read);
+
   /// Adds a warning about the current line.
   void warn(std::string_view message) const;
 
@@ -46,6 +49,7 @@ class JsonLines {
   LineReader lines_;
   Warnings* warnings_;
   simdjson::ondemand::parser parser_;
+  std::string_view record_;
   std::size_t count_ = 0;
 };
 
