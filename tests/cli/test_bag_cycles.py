@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 
 import pytest
 from bag_writing import CANDIDATES, SECOND, Autoware, write_mcap
@@ -110,7 +111,7 @@ def test_topic_choice(trajudge, tmp_path, rank):
     def refusal(messages, *options):
         return trajudge.refusal("rank", write_mcap(tmp_path / "bag", messages), *options)
 
-    assert "--topic candidates=NAME:\n  /a (" in refusal(messages[:2])
+    assert re.search(r"candidates=NAME:\s+/a .*\s+/b ", refusal(messages[:2]))
     assert "/c is not in the bag" in refusal(messages, "--topic", "candidates=/c")
     assert "has the type" in refusal(messages, "--topic", "odometry=/a")
     assert "no such role" in refusal(messages, "--topic", "odom=/a")

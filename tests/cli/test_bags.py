@@ -53,7 +53,9 @@ def expected(trajudge, tmp_path_factory, drive):
 
 def attempt(trajudge, bag):
     command = trajudge.command("rank", bag, "--json", *QUALITY)
-    return subprocess.run(command, capture_output=True, timeout=20, check=False)
+    return subprocess.run(
+        command, cwd=trajudge.folder, capture_output=True, timeout=20, check=False
+    )
 
 
 @pytest.mark.parametrize("name", ["bag_mcap", "bag_sqlite3"])
