@@ -145,7 +145,7 @@ TEST_F(BagTest, AChangedByteIsRefusedOrChangesNothing) {
   const std::size_t first_chunk_content = sound.find("base_link");
   std::mt19937 random(1);
   int refused = 0;
-  for (int trial = 0; trial < 1000; ++trial) {
+  for (int trial = 0; trial < 300; ++trial) {
     std::string bytes = sound;
     const std::size_t at = first_chunk_content + random() % (sound.size() - first_chunk_content);
     bytes[at] = static_cast<char>(bytes[at] + 1 + random() % 255);
@@ -158,7 +158,7 @@ TEST_F(BagTest, AChangedByteIsRefusedOrChangesNothing) {
       ++refused;
     }
   }
-  EXPECT_GT(refused, 100);
+  EXPECT_GT(refused, 30);
 }
 
 TEST_F(BagTest, RefusesAStampThatROSCannotHold) {

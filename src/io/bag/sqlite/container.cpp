@@ -19,6 +19,7 @@ class SqliteContainer final : public Container {
   explicit SqliteContainer(std::unique_ptr<BagFile> file) : file_(std::move(file)) {}
 
   Contents index() override {
+    if (file_->size() < sqlite::header_bytes) return {.cut_off = true};
     Contents contents;
     try {
       contents.cut_off = database().lacks_pages();

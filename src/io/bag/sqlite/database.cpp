@@ -77,8 +77,8 @@ bool Database::has_table(std::string_view name) {
 
 bool Database::lacks_pages() {
   // https://sqlite.org/fileformat.html#the_database_header
-  const std::string header = files_.database().read(0, 32);
-  if (header.size() < 32) return true;
+  const std::string header = files_.database().read(0, header_bytes);
+  if (header.size() < header_bytes) return true;
   const std::uint64_t page_size = big_endian(header.substr(16, 2));
   const std::uint64_t pages = big_endian(header.substr(28, 4));
   return (files_.log() == nullptr || files_.log()->size() == 0) &&

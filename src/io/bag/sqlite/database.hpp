@@ -11,6 +11,8 @@
 
 namespace trajudge::io::sqlite {
 
+inline constexpr std::size_t header_bytes = 100;
+
 /// The rows that a query finds. Throws Damaged on reaching a page that is broken or missing.
 class Rows {
  public:
