@@ -28,9 +28,10 @@ Timing time_calls(const Call& call, double seconds = 0.3, std::size_t warm_up = 
   std::size_t number = 0;
   while (number < warm_up) call(number++);
   std::vector<double> times;
-  for (double total = 0; total < seconds * 1e6 || times.size() < least_calls;
-       total += times.back()) {
+  double total = 0;
+  while (total < seconds * 1e6 || times.size() < least_calls) {
     times.push_back(time_us([&] { call(number++); }));
+    total += times.back();
   }
   std::ranges::sort(times);
   return {times[times.size() / 2], times.back()};

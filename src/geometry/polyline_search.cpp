@@ -307,7 +307,8 @@ HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
     }
     for (std::size_t i = 0; i < queries.count; i += lanes) {
       const auto field = [&](std::size_t offset) HWY_ATTR {
-        return load_pairs(df, records + offset / sizeof(float), &record[i]);
+        const std::size_t floats_before = offset / sizeof(float);
+        return load_pairs(df, records + floats_before, &record[i]);
       };
       const auto [ux, uy] = field(offsetof(Tables::Found, ux));
       const auto [along, across] =

@@ -243,12 +243,13 @@ HWY_NOINLINE void find_steps(std::span<const T> column, std::span<const T> keys,
   constexpr hn::RebindToSigned<Vector256<T>> di;
   constexpr hn::Rebind<std::int32_t, Vector256<T>> d32;
   constexpr std::size_t lanes = lanes_of<Vector256<T>>;
-  const auto last = hn::Set(d32, static_cast<std::int32_t>(inner.size() - window));
+  const std::size_t rows_in_all = inner.size();
+  const auto last = hn::Set(d32, static_cast<std::int32_t>(rows_in_all - window));
   for (std::size_t i = 0; i < keys.size(); i += lanes) {
     const auto key = hn::LoadU(d, &keys[i]);
     auto windows = hn::Zero(di);
     HWY_UNROLL(4)
-    for (std::size_t j = window; j < inner.size(); j += window) {
+    for (std::size_t j = window; j < rows_in_all; j += window) {
       windows = windows - hn::BitCast(di, hn::VecFromMask(d, hn::Set(d, inner[j - 1]) <= key));
     }
     hn::StoreU(hn::Min(to_int32(di, windows) * hn::Set(d32, window), last), d32, step + i);

@@ -40,7 +40,7 @@ void History::advance_to(Stamp now) {
 
 void History::add(Stamp stamp, const CandidatePoints& points) {
   if (slots_.empty()) return;
-  std::rotate(slots_.begin(), slots_.end() - 1, slots_.end());
+  std::ranges::rotate(slots_, slots_.end() - 1);
   size_ = std::min(size_ + 1, slots_.size());
   Slot& slot = slots_.front();
   slot.stamp = stamp;

@@ -73,7 +73,10 @@ TEST(PolylineIndex, IsExactOnShortLines) {
 }
 
 TEST(PolylineIndex, IsExactOnHairpins) {
-  const auto hairpins = [](int i) { return i % 50 < 44 ? 0 : (i % 100 < 50 ? 0.5236 : -0.5236); };
+  const auto hairpins = [](int i) {
+    const double turn = (i % 100 < 50 ? 1 : -1) * std::numbers::pi / 6;
+    return i % 50 < 44 ? 0 : turn;
+  };
   expect_brute_force_answers(road(600, 1, hairpins), 30);
 }
 

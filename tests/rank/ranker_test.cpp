@@ -94,6 +94,7 @@ TEST(Ranker, MarksInvalidCandidates) {
     const RankerResult result =
         ranker_with({"TravelDistance"}, {{"evaluation.enable", quality}}).rank(batch, at_origin);
     std::vector<std::string_view> reasons;
+    reasons.reserve(batch.size());
     for (const ScoredTrajectory& scored : result.candidates)
       reasons.push_back(to_string(*scored.invalid));
     EXPECT_THAT(reasons, ElementsAre("not_finite", "time_order", "too_short", "too_short",
@@ -145,7 +146,10 @@ TEST(Ranker, HistoryOutlivesAChangeOfParametersButNotItsPlansOrTheClock) {
 }
 
 TEST(Ranker, ViewsOtherPeoplesArraysWithOneTimeGrid) {
-  const Numbers t{0, 4, 8}, x{0, 20, 40, 0, 40, 80}, zeros(6), v{5, 5, 5, 10, 10, 10};
+  const Numbers t{0, 4, 8};
+  const Numbers x{0, 20, 40, 0, 40, 80};
+  const Numbers zeros(6);
+  const Numbers v{5, 5, 5, 10, 10, 10};
   const std::vector info(2, safe_info());
   const std::vector<std::size_t> offsets{0, 3, 6};
   CandidateBatchView view{info, offsets, {t, x, zeros, zeros, v}, true};
