@@ -21,10 +21,6 @@ for_files() {
   ((${#matching[@]} == 0)) || "$@" "${matching[@]}"
 }
 
-tidy() {
-  printf '%s\0' "$@" | xargs -0 -n1 -P "${JOBS:-$(nproc)}" clang-tidy-22 -p build --quiet
-}
-
 if [[ $mode == format ]]; then
   for_files '\.[ch]pp$' clang-format-22 -i
   for_files '\.pyi?$' .venv/bin/ruff format --quiet
@@ -37,5 +33,5 @@ for_files '\.pyi?$' .venv/bin/ruff format --quiet --diff
 for_files '\.pyi?$' .venv/bin/ruff check --quiet
 for_files '^(bench|examples|python|scripts)/.*\.pyi?$' .venv/bin/python -m mypy --no-error-summary
 for_files '^(cli|include|python|src)/.*\.[ch]pp$' .venv/bin/python scripts/check_layers.py
-for_files '\.cpp$' tidy
+for_files '\.cpp$' .venv/bin/python scripts/tidy.py
 echo "Lint passed."
