@@ -19,10 +19,14 @@ SECOND = 10**9
 
 TIME = "builtin_interfaces/Time"
 UUID = "unique_identifier_msgs/UUID"
-POINT_FLOATS = (
-    "longitudinal_velocity_mps lateral_velocity_mps acceleration_mps2 heading_rate_rps "
-    "front_wheel_angle_rad rear_wheel_angle_rad"
-).split()
+POINT_FLOATS = [
+    "longitudinal_velocity_mps",
+    "lateral_velocity_mps",
+    "acceleration_mps2",
+    "heading_rate_rps",
+    "front_wheel_angle_rad",
+    "rear_wheel_angle_rad",
+]
 
 
 class Message(NamedTuple):

@@ -170,6 +170,16 @@ def test_a_cut_gives_whole_cycles_and_a_warning(trajudge, tmp_path, drive, expec
     assert counts[-1] >= len(expected) - 1
 
 
+def test_a_cut_that_takes_the_upper_pages_of_a_sqlite_table(trajudge, tmp_path):
+    message = Autoware().candidates(0, [(0, 1)], count=80)
+    bag = write_sqlite(tmp_path / "bag", [message._replace(time=i) for i in range(1000)])
+    whole = trajudge.records("rank", bag)
+    bag.write_bytes(bag.read_bytes()[: bag.stat().st_size // 10])
+    records = trajudge.records("rank", bag)
+    assert len(records) >= 98
+    assert records == whole[: len(records)]
+
+
 @pytest.mark.parametrize("storage", WRITERS)
 def test_corruption_never_crashes(trajudge, tmp_path, drive, storage):
     whole = WRITERS[storage](tmp_path / "whole", drive[:9]).read_bytes()

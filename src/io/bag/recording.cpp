@@ -70,10 +70,10 @@ void Recording::add_part(const std::filesystem::path& file, Warnings& warnings) 
 
   cut_off_ = contents.cut_off;
   if (!cut_off_) return;
-  warnings.add(fmt::format(
-      "{}: the recording is cut off; {}", file.string(),
-      last_time ? fmt::format("its messages up to {} s are read", format_seconds(*last_time))
-                : "this file has no complete message"));
+  warnings.add(fmt::format("{}: the recording is cut off or damaged; {}", file.string(),
+                           last_time ? fmt::format("its complete messages, up to {} s, are read",
+                                                   format_seconds(*last_time))
+                                     : "this file has no complete message"));
 }
 
 void Recording::keep_open(std::size_t part) {

@@ -7,46 +7,40 @@
 #include <utility>
 
 #include "io/bag/byte_source.hpp"
+#include "io/bag/limits.hpp"
 #include "io/bag/sqlite/database.hpp"
+#include "io/bag/sqlite/pages.hpp"
 
 namespace trajudge::io {
 namespace {
 
-/// rosbag2's sqlite3 storage. It uses only the columns that every schema version has, and not the
-/// index of times, which a cut-off file may have lost.
+/// rosbag2's sqlite3 storage. It uses only the columns that every schema version has, and
+/// reads a file that is cut off or damaged page by page.
 class SqliteContainer final : public Container {
  public:
   explicit SqliteContainer(std::unique_ptr<BagFile> file) : file_(std::move(file)) {}
 
   Contents index() override {
-    if (file_->size() < sqlite::header_bytes) return {.cut_off = true};
     Contents contents;
+    contents.cut_off = sqlite::Pages(*file_).some_are_missing() && !database().has_log();
     try {
-      contents.cut_off = database().lacks_pages();
       read_topics(contents);
       read_definitions(contents);
-      scan_messages(contents);
+      if (!contents.cut_off) scan_table(contents);
     } catch (const Damaged&) {
-      if (contents.cut_off) return contents;
+      // A recorder that dies while it writes leaves a file of full length whose pages disagree.
+      if (contents.topics.empty() && !contents.cut_off) throw;
       contents.cut_off = true;
-      keep_readable_messages(contents);
     }
+    if (contents.cut_off) scan_pages(contents);
     return contents;
   }
 
   void load(std::size_t block, const std::vector<bool>& wanted, LoadedBlock& loaded) override {
-    std::vector<std::int64_t> ids;
-    for (const auto& [id, topic] : topics_) {
-      if (wanted[topic]) ids.push_back(id);
-    }
-    sqlite::Rows rows = database().query(
-        fmt::format("SELECT topic_id, timestamp, data FROM messages NOT INDEXED "
-                    "WHERE rowid BETWEEN {} AND {} AND topic_id IN ({}) ORDER BY rowid",
-                    rows_[block].first, rows_[block].last, fmt::join(ids, ",")));
-    while (rows.next()) {
-      const std::string_view data = rows.bytes(2);
-      loaded.announce(topic_of(rows.integer(0)), checked_log_time(rows.integer(1)), data.size());
-      loaded.bytes += data;
+    if (pages_) {
+      load_from_pages(ranges_[block], wanted, loaded);
+    } else {
+      load_from_table(ranges_[block], wanted, loaded);
     }
   }
 
@@ -56,9 +50,12 @@ class SqliteContainer final : public Container {
   }
 
  private:
-  struct RowRange {
+  /// The row ids of a block, or the numbers of its pages.
+  struct Range {
     std::int64_t first;
     std::int64_t last;
+    std::uint64_t bytes = 0;
+    std::size_t messages = 0;
   };
 
   sqlite::Database& database() { return database_ ? *database_ : database_.emplace(*file_); }
@@ -81,62 +78,103 @@ class SqliteContainer final : public Container {
 
   /// Schema version 4 brought them.
   void read_definitions(Contents& contents) {
+    if (!database().has_table("message_definitions")) return;
+    sqlite::Rows rows = database().query(
+        "SELECT topic_type, encoded_message_definition FROM message_definitions "
+        "WHERE encoding = 'ros2msg'");
+    while (rows.next()) {
+      for (BagTopic& topic : contents.topics) {
+        if (topic.type == rows.bytes(0)) topic.definition = rows.bytes(1);
+      }
+    }
+  }
+
+  /// `place` is the message's row id or page.
+  void add_message(std::int64_t place, const sqlite::MessageRow& row, Contents& contents) {
+    const std::size_t topic = topic_of(row.topic_id);
+    const Stamp log_time = checked_log_time(row.timestamp);
+    if (ranges_.empty() ||
+        (ranges_.back().bytes >= Block::usual_bytes && ranges_.back().last != place)) {
+      contents.blocks.emplace_back();
+      ranges_.push_back({place, place});
+    }
+    ranges_.back().last = place;
+    ranges_.back().bytes += sizeof(LoadedBlock::Entry) + row.size;
+    ++ranges_.back().messages;
+    contents.blocks.back().add_message(topic, log_time);
+    ++contents.topics[topic].count;
+  }
+
+  void scan_table(Contents& contents) {
+    sqlite::Rows rows = database().query(
+        "SELECT rowid, topic_id, timestamp, length(data) FROM messages NOT INDEXED ORDER BY rowid");
+    while (rows.next()) {
+      const std::int64_t id = rows.integer(0);
+      if (!ranges_.empty() && id <= ranges_.back().last) throw Damaged("rows are out of order");
+      add_message(id,
+                  {rows.integer(1), rows.integer(2), static_cast<std::uint64_t>(rows.integer(3))},
+                  contents);
+    }
+  }
+
+  /// Starts afresh, and ends at the first message that is not whole.
+  void scan_pages(Contents& contents) {
+    ranges_.clear();
+    contents.blocks.clear();
+    for (BagTopic& topic : contents.topics) topic.count = 0;
+    sqlite::Pages& pages = pages_.emplace(*file_);
+    std::uint64_t total = 0;
+    std::string data;
     try {
-      if (!database().has_table("message_definitions")) return;
-      sqlite::Rows rows = database().query(
-          "SELECT topic_type, encoded_message_definition FROM message_definitions "
-          "WHERE encoding = 'ros2msg'");
-      while (rows.next()) {
-        for (BagTopic& topic : contents.topics) {
-          if (topic.type == rows.bytes(0)) topic.definition = rows.bytes(1);
+      for (std::uint64_t page = 2; page <= pages.count(); ++page) {
+        for (const sqlite::MessageRow& row : pages.message_rows(page)) {
+          total += row.size;
+          if (total > file_->size() || row.size > limits::message_bytes) return;
+          data.clear();
+          pages.append_data(row, data);
+          add_message(static_cast<std::int64_t>(page), row, contents);
         }
       }
     } catch (const Damaged&) {
-      // Those of topics that began late may lie beyond the cut.
-      if (!contents.cut_off) throw;
+      return;
     }
   }
 
-  /// In a cut-off file it also reads the data, so that it stops at the first incomplete message.
-  void scan_messages(Contents& contents) {
-    sqlite::Rows rows = database().query(
-        fmt::format("SELECT rowid, topic_id, timestamp, length(data){} FROM messages NOT INDEXED "
-                    "ORDER BY rowid",
-                    contents.cut_off ? ", data" : ""));
-    std::uint64_t block_bytes = Block::usual_bytes;
-    while (rows.next()) {
-      const std::int64_t row = rows.integer(0);
-      if (!rows_.empty() && row <= rows_.back().last) throw Damaged("its rows are out of order");
-      const std::size_t topic = topic_of(rows.integer(1));
-      const Stamp log_time = checked_log_time(rows.integer(2));
-      if (block_bytes >= Block::usual_bytes) {
-        block_bytes = 0;
-        contents.blocks.emplace_back();
-        rows_.push_back({row, row});
+  void load_from_pages(const Range& range, const std::vector<bool>& wanted, LoadedBlock& loaded) {
+    std::size_t left = range.messages;
+    for (auto page = static_cast<std::uint64_t>(range.first); left > 0; ++page) {
+      for (const sqlite::MessageRow& row : pages_->message_rows(page)) {
+        if (left == 0) return;
+        --left;
+        const std::size_t topic = topic_of(row.topic_id);
+        if (!wanted[topic]) continue;
+        loaded.announce(topic, Stamp(row.timestamp), row.size);
+        pages_->append_data(row, loaded.bytes);
       }
-      block_bytes += sizeof(LoadedBlock::Entry) + static_cast<std::uint64_t>(rows.integer(3));
-      rows_.back().last = row;
-      contents.blocks.back().add_message(topic, log_time);
-      ++contents.topics[topic].count;
     }
   }
 
-  /// A recorder that dies while it writes leaves a file of full length whose last pages disagree.
-  void keep_readable_messages(Contents& contents) {
-    rows_.clear();
-    contents.blocks.clear();
-    for (BagTopic& topic : contents.topics) topic.count = 0;
-    try {
-      scan_messages(contents);
-    } catch (const Damaged&) {
-      if (contents.blocks.empty()) throw;
+  void load_from_table(const Range& range, const std::vector<bool>& wanted, LoadedBlock& loaded) {
+    std::vector<std::int64_t> ids;
+    for (const auto& [id, topic] : topics_) {
+      if (wanted[topic]) ids.push_back(id);
+    }
+    sqlite::Rows rows = database().query(
+        fmt::format("SELECT topic_id, timestamp, data FROM messages NOT INDEXED "
+                    "WHERE rowid BETWEEN {} AND {} AND topic_id IN ({}) ORDER BY rowid",
+                    range.first, range.last, fmt::join(ids, ",")));
+    while (rows.next()) {
+      const std::string_view data = rows.bytes(2);
+      loaded.announce(topic_of(rows.integer(0)), checked_log_time(rows.integer(1)), data.size());
+      loaded.bytes += data;
     }
   }
 
   std::unique_ptr<BagFile> file_;
   std::optional<sqlite::Database> database_;
+  std::optional<sqlite::Pages> pages_;          ///< Set if the messages are read page by page.
   std::map<std::int64_t, std::size_t> topics_;  ///< By their id in the database.
-  std::vector<RowRange> rows_;                  ///< Parallel to the blocks.
+  std::vector<Range> ranges_;                   ///< Parallel to the blocks.
 };
 
 }  // namespace

@@ -19,12 +19,6 @@ namespace {
   throw Error("it cannot be read as a bag: " + cause);
 }
 
-std::uint64_t big_endian(std::string_view bytes) {
-  std::uint64_t value = 0;
-  for (const char byte : bytes) value = (value << 8U) | static_cast<unsigned char>(byte);
-  return value;
-}
-
 }  // namespace
 
 bool Rows::next() {
@@ -73,16 +67,6 @@ bool Database::has_table(std::string_view name) {
     if (tables.bytes(0) == name) return true;
   }
   return false;
-}
-
-bool Database::lacks_pages() {
-  // https://sqlite.org/fileformat.html#the_database_header
-  const std::string header = files_.database().read(0, header_bytes);
-  if (header.size() < header_bytes) return true;
-  const std::uint64_t page_size = big_endian(header.substr(16, 2));
-  const std::uint64_t pages = big_endian(header.substr(28, 4));
-  return (files_.log() == nullptr || files_.log()->size() == 0) &&
-         pages * (page_size == 1 ? 65536 : page_size) > files_.database().size();
 }
 
 }  // namespace trajudge::io::sqlite

@@ -11,8 +11,6 @@
 
 namespace trajudge::io::sqlite {
 
-inline constexpr std::size_t header_bytes = 100;
-
 /// The rows that a query finds. Throws Damaged on reaching a page that is broken or missing.
 class Rows {
  public:
@@ -36,8 +34,8 @@ class Database {
   Rows query(const std::string& sql);
   bool has_table(std::string_view name);
 
-  /// Whether the file is shorter than its header says, with no log that could hold the rest.
-  bool lacks_pages();
+  /// Whether a write-ahead log may hold pages that the file itself lacks.
+  bool has_log() const { return files_.log() != nullptr && files_.log()->size() > 0; }
 
  private:
   ReadOnlyFileSystem files_;
