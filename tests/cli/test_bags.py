@@ -167,7 +167,8 @@ def test_a_cut_gives_whole_cycles_and_a_warning(trajudge, tmp_path, drive, expec
         counts.append(len(records))
     assert counts == sorted(counts)
     assert len(set(counts)) > 4
-    assert counts[-1] >= len(expected) - 1
+    # A sqlite3 page is lost as a whole, and the last one holds parts of two cycles.
+    assert counts[-1] >= len(expected) - (2 if storage == "sqlite" else 1)
 
 
 def test_a_cut_that_takes_the_upper_pages_of_a_sqlite_table(trajudge, tmp_path):
