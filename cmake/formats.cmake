@@ -1,6 +1,7 @@
 # trajudge::trajudge: the core with files, reports and whole jobs.
 
 find_package(PkgConfig REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(fastcdr REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
@@ -17,6 +18,7 @@ add_library(trajudge::trajudge ALIAS trajudge)
 target_link_libraries(trajudge
   PUBLIC trajudge::core
   PRIVATE
+    BZip2::BZip2
     fastcdr
     fmt::fmt
     PkgConfig::deflate

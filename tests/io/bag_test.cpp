@@ -123,7 +123,7 @@ TEST_F(BagTest, ReadsASplitRecordingOfMoreFilesThanAProcessMayOpen) {
 }
 
 TEST_F(BagTest, RefusesAFolderOfNoRecordingOrOfSeveral) {
-  EXPECT_THAT([&] { cycles_of(dir.path()); }, refuses("holds no MCAP or sqlite3 file"));
+  EXPECT_THAT([&] { cycles_of(dir.path()); }, refuses("holds no MCAP, sqlite3 or ROS 1 bag"));
   write("monday.mcap", {1});
   write("tuesday.mcap", {2});
   EXPECT_THAT([&] { cycles_of(dir.path()); }, refuses("several recordings", "tuesday.mcap"));

@@ -16,7 +16,7 @@ namespace trajudge::io {
 struct BagTopic {
   std::string name;
   std::string type;        ///< Such as "nav_msgs/msg/Odometry".
-  std::string encoding;    ///< Of its messages, such as "cdr".
+  std::string encoding;    ///< Of its messages, such as "cdr" or "ros1".
   std::string definition;  ///< The text of its .msg files; empty if the bag has none.
   std::uint64_t count = 0;
 };

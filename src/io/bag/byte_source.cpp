@@ -1,5 +1,6 @@
 #include "io/bag/byte_source.hpp"
 
+#include <bzlib.h>
 #include <fmt/format.h>
 #include <lz4frame.h>
 #include <zstd.h>
@@ -92,6 +93,36 @@ class Lz4 {
       nullptr, LZ4F_freeDecompressionContext};
 };
 
+class Bz2 {
+ public:
+  Bz2() {
+    if (BZ2_bzDecompressInit(&stream_, 0, 0) != BZ_OK) throw std::bad_alloc();
+  }
+  Bz2(const Bz2&) = delete;
+  Bz2& operator=(const Bz2&) = delete;
+  ~Bz2() { BZ2_bzDecompressEnd(&stream_); }
+
+  std::size_t step(std::string_view& in, std::span<char> out) {
+    if (ended_) {
+      in = {};
+      return 0;
+    }
+    stream_.next_in = const_cast<char*>(in.data());  // which is only read
+    stream_.avail_in = static_cast<unsigned>(in.size());
+    stream_.next_out = out.data();
+    stream_.avail_out = static_cast<unsigned>(out.size());
+    const int status = BZ2_bzDecompress(&stream_);
+    ended_ = status == BZ_STREAM_END;
+    if (status != BZ_OK && !ended_) throw Damaged("bz2 cannot expand it");
+    in.remove_prefix(in.size() - stream_.avail_in);
+    return out.size() - stream_.avail_out;
+  }
+
+ private:
+  bz_stream stream_{};
+  bool ended_ = false;
+};
+
 template <class Codec>
 class Expanded final : public ByteSource {
  public:
@@ -125,6 +156,10 @@ std::unique_ptr<ByteSource> expand_zstd(std::unique_ptr<ByteSource> compressed) 
 
 std::unique_ptr<ByteSource> expand_lz4(std::unique_ptr<ByteSource> compressed) {
   return std::make_unique<Expanded<Lz4>>(std::move(compressed));
+}
+
+std::unique_ptr<ByteSource> expand_bz2(std::unique_ptr<ByteSource> compressed) {
+  return std::make_unique<Expanded<Bz2>>(std::move(compressed));
 }
 
 void expand_zstd_message(std::string_view compressed, std::string& expanded) {

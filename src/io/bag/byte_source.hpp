@@ -35,6 +35,7 @@ std::unique_ptr<ByteSource> file_range(BagFile& file, std::uint64_t offset, std:
 /// Input that ends early gives as much as can be expanded from it.
 std::unique_ptr<ByteSource> expand_zstd(std::unique_ptr<ByteSource> compressed);
 std::unique_ptr<ByteSource> expand_lz4(std::unique_ptr<ByteSource> compressed);
+std::unique_ptr<ByteSource> expand_bz2(std::unique_ptr<ByteSource> compressed);
 
 inline constexpr std::string_view zstd_magic = "\x28\xB5\x2F\xFD";
 

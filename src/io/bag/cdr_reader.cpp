@@ -15,14 +15,16 @@ std::string_view body_of(std::string_view message) {
 
 }  // namespace
 
-CdrReader::CdrReader(std::string_view message)
-    : body_(body_of(message)),
+CdrReader::CdrReader(std::string_view message, Wire wire)
+    : wire_(wire),
+      body_(wire == Wire::cdr ? body_of(message) : message),
       buffer_(const_cast<char*>(body_.data()), body_.size()),  // which is only read
-      cdr_(buffer_, message[1] == 0 ? Cdr::BIG_ENDIANNESS : Cdr::LITTLE_ENDIANNESS) {}
+      cdr_(buffer_,
+           wire == Wire::cdr && message[1] == 0 ? Cdr::BIG_ENDIANNESS : Cdr::LITTLE_ENDIANNESS) {}
 
 std::string_view CdrReader::string() {
   const std::string_view text = bytes(number<std::uint32_t>());
-  if (text.empty()) return text;
+  if (text.empty() || wire_ == Wire::ros1) return text;
   if (text.back() != '\0') throw Error("a string lacks its closing zero");
   return text.substr(0, text.size() - 1);
 }
@@ -42,7 +44,7 @@ std::size_t CdrReader::length(std::size_t least_bytes) {
 
 std::string_view CdrReader::bytes(std::size_t count, std::size_t alignment) {
   if (count == 0) return {};
-  const std::size_t padding = Cdr::alignment(position(), alignment);
+  const std::size_t padding = wire_ == Wire::cdr ? Cdr::alignment(position(), alignment) : 0;
   const std::size_t first = position() + padding;
   if (first > body_.size() || count > body_.size() - first) fail_at_end();
   // Fast-CDR aligns by the size of what it read last, so it must read the last byte itself.

@@ -13,15 +13,22 @@
 
 namespace trajudge::io {
 
-/// Takes the fields of a ROS 2 message in turn, in either byte order, and copies none of its
-/// strings or arrays. Throws Error where the bytes cannot be such a field.
+/// How a message is laid out. ROS 1's is little-endian CDR without the four leading bytes, without
+/// padding and without the zeros that close strings.
+enum class Wire : std::uint8_t { cdr, ros1 };
+
+/// Takes the fields of a message in turn, in either byte order, and copies none of its strings or
+/// arrays. Throws Error where the bytes cannot be such a field.
 class CdrReader {
  public:
-  explicit CdrReader(std::string_view message);
+  explicit CdrReader(std::string_view message, Wire wire = Wire::cdr);
+
+  Wire wire() const { return wire_; }
 
   template <class Number>
   Number number() {
     Number value{};
+    if (wire_ == Wire::ros1) cdr_.resetAlignment();
     try {
       cdr_.deserialize(value);
     } catch (const eprosima::fastcdr::exception::Exception&) {
@@ -49,6 +56,7 @@ class CdrReader {
   [[noreturn]] static void fail_at_end();
   std::size_t position() const { return cdr_.getSerializedDataLength(); }
 
+  Wire wire_;
   std::string_view body_;
   eprosima::fastcdr::FastBuffer buffer_;
   eprosima::fastcdr::Cdr cdr_;

@@ -13,17 +13,13 @@
 namespace trajudge::io {
 namespace {
 
-std::unique_ptr<Container> refuse_ros1(std::unique_ptr<BagFile>) {
-  throw Error("this is a ROS 1 bag; convert it to a ROS 2 bag, for example with rosbags-convert");
-}
-
 struct Format {
   std::string_view magic;
   std::unique_ptr<Container> (*open)(std::unique_ptr<BagFile>);
 };
 
 constexpr std::array formats{Format{mcap::magic, open_mcap}, Format{"SQLite format 3", open_sqlite},
-                             Format{"#ROSBAG V", refuse_ros1}};
+                             Format{"#ROSBAG V", open_ros1}};
 constexpr std::size_t longest_magic = 16;
 
 const Format* format_of(BagFile& file) {
@@ -84,6 +80,18 @@ Stamp checked_log_time(std::int64_t nanoseconds) {
   return Stamp(nanoseconds);
 }
 
+void check_chunk_size(std::uint64_t expanded_size) {
+  if (expanded_size <= limits::chunk_bytes) return;
+  throw Error(fmt::format("a chunk claims to expand to {} bytes, above the limit of {} MiB",
+                          expanded_size, limits::chunk_bytes / mebibyte));
+}
+
+void check_topic_bytes(std::uint64_t size) {
+  if (size <= limits::topic_bytes) return;
+  throw Error(fmt::format("its topics and definitions exceed the limit of {} MiB",
+                          limits::topic_bytes / mebibyte));
+}
+
 bool is_container(const std::filesystem::path& path) {
   try {
     BagFile file(path);
@@ -97,7 +105,8 @@ std::unique_ptr<Container> open_container(const std::filesystem::path& path) {
   auto file = std::make_unique<BagFile>(path);
   if (is_compressed(*file)) file = expand(*file);
   const Format* format = format_of(*file);
-  if (format == nullptr) throw Error("this is not a bag: it is neither MCAP nor sqlite3");
+  if (format == nullptr)
+    throw Error("this is not a bag: it is neither MCAP nor sqlite3 nor a ROS 1 bag");
   return format->open(std::move(file));
 }
 

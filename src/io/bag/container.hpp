@@ -67,6 +67,12 @@ class Container {
 /// Throws Damaged for a time so far from 0 that differences would overflow.
 Stamp checked_log_time(std::int64_t nanoseconds);
 
+/// Throws Error if a compressed chunk would expand past the limit.
+void check_chunk_size(std::uint64_t expanded_size);
+
+/// Throws Error if one file's topics and definitions are past the limit.
+void check_topic_bytes(std::uint64_t size);
+
 /// Whether the file can be read and begins as a container does, or as a compressed one.
 bool is_container(const std::filesystem::path& path);
 
@@ -74,6 +80,7 @@ bool is_container(const std::filesystem::path& path);
 std::unique_ptr<Container> open_container(const std::filesystem::path& path);
 
 std::unique_ptr<Container> open_mcap(std::unique_ptr<BagFile> file);
+std::unique_ptr<Container> open_ros1(std::unique_ptr<BagFile> file);
 std::unique_ptr<Container> open_sqlite(std::unique_ptr<BagFile> file);
 
 }  // namespace trajudge::io

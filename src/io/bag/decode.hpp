@@ -2,21 +2,32 @@
 
 #include <fmt/format.h>
 
+#include <concepts>
+
+#include "io/bag/cdr_reader.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/io/bag.hpp"
 
 namespace trajudge::io {
 
-/// Returns `decoder(message.data)`. A refusal gets the file, the topic and the time.
+/// Returns what `decoder` makes of the message. One that takes a CdrReader serves ROS 1 and ROS 2;
+/// one that takes the bytes is for a type of ROS 2 alone. A refusal gets the file, topic and time.
 template <class Decoder>
 decltype(auto) decode(const Bag& bag, const BagMessage& message, const Decoder& decoder) {
   const BagTopic& topic = bag.topics()[message.topic];
-  if (topic.encoding != "cdr") {
-    throw Error(fmt::format("{}: the encoding is {:?}; only cdr, that of ROS 2, can be read",
-                            bag.locate(message), topic.encoding));
+  constexpr bool serves_ros1 = std::invocable<Decoder, CdrReader&>;
+  const Wire wire = serves_ros1 && topic.encoding == "ros1" ? Wire::ros1 : Wire::cdr;
+  if (wire == Wire::cdr && topic.encoding != "cdr") {
+    throw Error(fmt::format("{}: the encoding is {:?}; only cdr, that of ROS 2, {}can be read",
+                            bag.locate(message), topic.encoding, serves_ros1 ? "and ros1 " : ""));
   }
   try {
-    return decoder(message.data);
+    if constexpr (serves_ros1) {
+      CdrReader reader(message.data, wire);
+      return decoder(reader);
+    } else {
+      return decoder(message.data);
+    }
   } catch (const Error& error) {
     throw Error(fmt::format(
         "{}: the message cannot be read as {}: {}; the bag is damaged, or it was recorded with "

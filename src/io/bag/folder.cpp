@@ -73,8 +73,9 @@ std::vector<fs::path> files_by_content(const fs::path& folder) {
     }
   }
   if (files.empty()) {
-    throw Error(fmt::format("{}: the folder holds no MCAP or sqlite3 file; give one bag's folder",
-                            folder.string()));
+    throw Error(
+        fmt::format("{}: the folder holds no MCAP, sqlite3 or ROS 1 bag; give one bag's folder",
+                    folder.string()));
   }
   const auto part_name = [](const fs::path& file) { return PartName(file); };
   // Playing a compressed bag leaves each file's expanded twin beside it. Keep the twin alone.

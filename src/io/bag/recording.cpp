@@ -18,8 +18,8 @@ auto in_file(const std::filesystem::path& file, const Work& work) {
     return work();
   } catch (const Damaged& damage) {
     throw Error(fmt::format(
-        "{}: the file is damaged: {}; copy it again, or save what is left with `mcap recover` or "
-        "sqlite3's .recover",
+        "{}: the file is damaged: {}; copy it again, or save what is left with `mcap recover`, "
+        "`rosbag reindex` or sqlite3's .recover",
         file.string(), damage.what()));
   } catch (const Error& error) {
     if (std::string_view(error.what()).starts_with(file.string() + ":")) throw;

@@ -37,7 +37,7 @@ class McapContainer final : public Container {
 
  private:
   void load_chunk(const mcap::Place& place, const std::vector<bool>& wanted, LoadedBlock& loaded) {
-    mcap::check_chunk_size(place.size);
+    check_chunk_size(place.size);
     const mcap::ChunkHeader chunk(*file_, place.offset);
     const bool whole = place.size == chunk.expanded_size;
     if (!whole && !index_.contents.cut_off) throw Damaged("a chunk and its index differ in size");

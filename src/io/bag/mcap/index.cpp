@@ -102,10 +102,7 @@ class Indexer {
     }
     topic_bytes_ +=
         topic.name.size() + topic.type.size() + topic.encoding.size() + topic.definition.size();
-    if (topic_bytes_ > limits::topic_bytes) {
-      throw Error(fmt::format("its topics and definitions exceed the limit of {} MiB",
-                              limits::topic_bytes / mebibyte));
-    }
+    check_topic_bytes(topic_bytes_);
   }
 
   void add_indexed_chunk(Fields fields) {
@@ -248,12 +245,6 @@ Index read_index(BagFile& file) {
   } catch (const Damaged&) {
     return Indexer(file).from_records(footer);
   }
-}
-
-void check_chunk_size(std::uint64_t expanded_size) {
-  if (expanded_size <= limits::chunk_bytes) return;
-  throw Error(fmt::format("a chunk claims to expand to {} bytes, above the limit of {} MiB",
-                          expanded_size, limits::chunk_bytes / mebibyte));
 }
 
 }  // namespace trajudge::io::mcap

@@ -39,7 +39,4 @@ struct Index {
 /// Reads the file's summary or, unless that is sound and complete, all its records.
 Index read_index(BagFile& file);
 
-/// Throws Error if a compressed chunk would expand past the limit.
-void check_chunk_size(std::uint64_t expanded_size);
-
 }  // namespace trajudge::io::mcap

@@ -10,13 +10,6 @@
 
 namespace trajudge::io::mcap {
 
-std::string_view Fields::take(std::size_t count) {
-  if (count > rest_.size()) throw Damaged("a field is longer than its record");
-  const std::string_view taken = rest_.substr(0, count);
-  rest_.remove_prefix(count);
-  return taken;
-}
-
 Records::Records(std::unique_ptr<ByteSource> source, std::uint64_t size, bool with_checksum)
     : bytes_(std::move(source), with_checksum), size_(size) {}
 

@@ -1,38 +1,16 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "io/bag/byte_reader.hpp"
+#include "io/bag/fields.hpp"
 #include "io/bag/mcap/format.hpp"
 #include "trajudge/trajectory/stamp.hpp"
 
 namespace trajudge::io::mcap {
-
-/// Takes the fields of one record in turn. Throws Damaged if the record is too short.
-class Fields {
- public:
-  explicit Fields(std::string_view content) : rest_(content) {}
-
-  template <class Number>
-  Number number() {
-    Number value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
-    return value;
-  }
-
-  /// A string, byte array or map: each follows its length in bytes.
-  std::string_view sized() { return take(number<std::uint32_t>()); }
-
-  std::string_view take(std::size_t count);
-  std::size_t left() const { return rest_.size(); }
-
- private:
-  std::string_view rest_;
-};
 
 struct MessageHeader {
   std::uint16_t channel = 0;

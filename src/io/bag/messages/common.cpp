@@ -18,7 +18,10 @@ Uuid read_uuid(CdrReader& cdr) {
   return uuid;
 }
 
-Header read_header(CdrReader& cdr) { return {cdr.time(), cdr.string()}; }
+Header read_header(CdrReader& cdr) {
+  if (cdr.wire() == Wire::ros1) cdr.number<std::uint32_t>();  // sequence number
+  return {cdr.time(), cdr.string()};
+}
 
 Pose read_pose(CdrReader& cdr) {
   Pose pose;

@@ -10,8 +10,7 @@ using Covariance = std::array<double, 36>;
 
 }  // namespace
 
-Odometry read_odometry(std::string_view message) {
-  CdrReader cdr(message);
+Odometry read_odometry(CdrReader& cdr) {
   Odometry odometry{read_header(cdr), cdr.string(), read_pose(cdr)};
   cdr.bytes(sizeof(Covariance));
   for (double& speed : odometry.linear) speed = cdr.number<double>();

@@ -18,7 +18,7 @@ struct Odometry {
   std::array<double, 3> angular{};  ///< rad/s
 };
 
-Odometry read_odometry(std::string_view message);
+Odometry read_odometry(CdrReader& cdr);
 void write(CdrWriter& cdr, const Odometry& odometry);
 
 }  // namespace trajudge::io::msg
