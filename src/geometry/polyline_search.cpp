@@ -155,8 +155,11 @@ HWY_NOINLINE QuerySet search_first_blocks(const Tables& tables, const Bounds& bo
         hn::OrAnd(block * hn::Set(di, block_size), found, hn::Set(di, segment_bits));
     const auto known = hn::Load(di, &queries.key[i]);
     const auto key = hn::Min(known, found | hn::Set(di, segment_bits));
-    hn::Store(hn::IfThenElse(key < known, segment, hn::Load(di, &queries.segment[i])), di,
-              &queries.segment[i]);
+    const auto never = hn::Set(di, no_key);
+    const auto if_found =
+        hn::IfThenElse((found | hn::Set(di, segment_bits)) == key, segment, never);
+    const auto if_known = hn::IfThenElse(known == key, hn::Load(di, &queries.segment[i]), never);
+    hn::Store(hn::Min(if_found, if_known), di, &queries.segment[i]);
     hn::Store(key, di, &queries.key[i]);
     const auto settled = hn::Load(di, &bounds.second[i]) > (key | hn::Set(di, block_bits));
     unsettled[i / 64] |= std::uint64_t{mask_bits(di, hn::Not(settled))} << (i % 64);
@@ -239,26 +242,32 @@ HWY_INLINE void for_each_box(const Tables& tables, Disc disc, const Visit& visit
   }
 }
 
-/// No block further than this from the disc's centre is the nearest to any point of the disc.
-HWY_INLINE float reach_of(const Tables& tables, Disc disc) {
+/// Some segment lies within this distance of the disc's centre.
+HWY_INLINE float nearest_box(const Tables& tables, Disc disc) {
   auto least = hn::Set(df, std::numeric_limits<float>::max());
   for_each_box(tables, disc, [&](std::size_t, auto offset, auto length, auto width) HWY_ATTR {
-    const auto far_corner =
-        squared_norm(hn::Abs(offset.first) + length, hn::Abs(offset.second) + width);
-    least = hn::Min(least, far_corner);
+    least = hn::Min(least,
+                    squared_norm(hn::Abs(offset.first) + length, hn::Abs(offset.second) + width));
   });
-  constexpr float rounding = 1.001F;
-  return rounding * (std::sqrt(hn::GetLane(hn::MinOfLanes(df, least))) + 2 * disc.radius);
+  return std::sqrt(hn::GetLane(hn::MinOfLanes(df, least)));
 }
 
-void find_segments(const Tables& tables, Queries& queries) {
+HWY_INLINE float furthest_found(const Queries& queries) {
+  auto most = hn::Zero(di);
+  for (std::size_t i = 0; i < queries.count; i += lanes)
+    most = hn::Max(most, hn::Load(di, &queries.key[i]));
+  return std::sqrt(std::bit_cast<float>(hn::GetLane(hn::MaxOfLanes(di, most))));
+}
+
+/// Searches the blocks whose squared distance from the disc's centre is within [inner, outer).
+HWY_NOINLINE void search_ring(const Tables& tables, Disc disc, float inner, float outer,
+                              Queries& queries) {
   std::array<ListedBox, max_listed> list;
   std::size_t listed = 0;
-  const Disc disc = disc_around(queries);
-  const float reach = reach_of(tables, disc);
   for_each_box(tables, disc, [&](std::size_t first, auto offset, auto length, auto width) HWY_ATTR {
-    const auto near = squared_distance_to_box(offset, length, width) <= hn::Set(df, reach * reach);
-    for (unsigned rest = mask_bits(df, near); rest != 0; rest &= rest - 1) {
+    const auto squared = squared_distance_to_box(offset, length, width);
+    const auto within = hn::And(squared >= hn::Set(df, inner), squared < hn::Set(df, outer));
+    for (unsigned rest = mask_bits(df, within); rest != 0; rest &= rest - 1) {
       const std::size_t block = first + std::countr_zero(rest);
       if (block >= tables.blocks.size()) break;
       if (listed == max_listed)
@@ -275,6 +284,19 @@ void find_segments(const Tables& tables, Queries& queries) {
     }
   });
   if (listed > 0) search_listed(tables, std::span(list).first(listed), queries);
+}
+
+/// Step 1. The blocks close by usually hold every answer; how far those are shows if others could.
+void find_segments(const Tables& tables, Queries& queries) {
+  const Disc disc = disc_around(queries);
+  const auto squared_reach = [&](float beyond_disc) {
+    const float reach = 1.001F * (disc.radius + beyond_disc) + 0.001F;  // With room for rounding.
+    return reach * reach;
+  };
+  const float close_by = squared_reach(nearest_box(tables, disc));
+  search_ring(tables, disc, 0, close_by, queries);
+  const float needed = squared_reach(furthest_found(queries));
+  if (needed > close_by) search_ring(tables, disc, close_by, needed, queries);
 }
 
 /// Writes `measure(field, along, across)` for each query, where `along` and `across` are in the

@@ -203,10 +203,11 @@ class TrajectoryRanker::Engine {
           candidates.points(i),
           std::span(workspace.mended_points).subspan(screening_storage_per_point * rows_before));
       ScoredTrajectory& scored = result_.candidates[i];
-      scored = {.risk = candidates.info[i].risk.value_or(RiskLevel::fatal),
-                .invalid = screened.invalid,
-                .times_derived = screened.times_derived};
-      if (scored.invalid) continue;
+      scored = {};
+      scored.risk = candidates.info[i].risk.value_or(RiskLevel::fatal);
+      scored.invalid = screened.invalid;
+      scored.times_derived = screened.times_derived;
+      if (screened.invalid) continue;
       if (result_.quality_skipped) {
         if (ego_ && !has_anchor(screened.points, *ego_)) scored.invalid = Invalid::out_of_reach;
       } else if (const auto anchor = find_anchor(screened.points, *ego_);
