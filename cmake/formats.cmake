@@ -3,6 +3,7 @@
 find_package(PkgConfig REQUIRED)
 find_package(BZip2 REQUIRED)
 find_package(fastcdr REQUIRED)
+find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
@@ -21,6 +22,7 @@ target_link_libraries(trajudge
   PRIVATE
     BZip2::BZip2
     fastcdr
+    FastFloat::fast_float
     fmt::fmt
     PkgConfig::deflate
     PkgConfig::geographiclib

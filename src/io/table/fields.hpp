@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "trajudge/io/table.hpp"
+
+namespace trajudge::io {
+
+enum class FieldKind : std::uint8_t { number, date, missing, blank, text };
+
+/// One line of a table, taken apart. The three lists are equally long.
+struct Fields {
+  std::vector<std::string_view> texts;  ///< Views of the line, with any quotes.
+  std::vector<double> values;           ///< NaN unless a number or a date.
+  std::vector<FieldKind> kinds;
+  bool all_numbers = true;
+
+  /// Stops after `at_most` fields.
+  void split(std::string_view line, TableDialect dialect, std::size_t at_most = SIZE_MAX);
+
+  std::size_t size() const { return texts.size(); }
+  std::size_t count(FieldKind kind) const;
+
+  /// The number of fields up to the last that is not blank.
+  std::size_t filled() const;
+};
+
+std::string_view unquoted(std::string_view field);
+
+/// Whether the line starts with #, % or //.
+bool is_comment(std::string_view line);
+
+}  // namespace trajudge::io

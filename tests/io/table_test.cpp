@@ -1,0 +1,118 @@
+#include "trajudge/io/table.hpp"
+
+#include <gmock/gmock.h>
+
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "trajudge/io/input_file.hpp"
+
+namespace trajudge::io {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsNan;
+using testing::refuses;
+
+struct TableTest : ::testing::Test {
+  testing::ScratchDir dir;
+  Warnings warnings;
+
+  Table read(std::string_view text) { return {dir.write("a.csv", text), warnings}; }
+
+  std::vector<std::int64_t> stamps(std::string_view text) {
+    const Table table = read(text);
+    std::vector<std::int64_t> counts;
+    for (const Stamp stamp : table.stamps(*find_time_column(table.layout(), {}, warnings))) {
+      counts.push_back(stamp.count());
+    }
+    return counts;
+  }
+};
+
+std::vector<double> column(const Table& table, std::string_view name) {
+  const auto values = table.column(table.layout().find(name).value());
+  return {values.begin(), values.end()};
+}
+
+TEST_F(TableTest, EverySpellingGivesTheSameNumbers) {
+  for (const char* text : {
+           "t,x\n1,2.5\n2,-3.5\n",
+           "T;X\r\n1;2,5\r\n2;-3,5",
+           "t,x\r1,2.5\r2,-3.5\r",
+           "t\tx\n1\t2,5\n2\t-3,5\n",
+           "t x\n1 2,5\n2 -3,5\n",
+           "t | x\n1 | 2.5\n2 | -3.5\n",
+           "# run 7\n# t x\n  1   +2.5 \n\n2\t-35e-1 # last\n",
+           "# t, x\n1 2.5\n2 -3.5\n",
+           "t [s] x [m]\n1 2.5\n2 -3.5\n",
+           "t,x\ns,m\n1,2.5\n2,-3.5\n",
+           "\"t\",\"x\"\n\"1\",\"2,5\"\n\"2\",\"-3,5\"\n",
+           "Run 3 of 2024,\n,\nt,x,\n1, 2.5,\n,,\n2, -3.5,\n",
+           "t,note,x\n1,\"a, \"\"b\"\" 1\",2.5\n2,run 2,-3.5\n",
+           "t\tnote\tx\n1\trun 1\t2.5\n2\trun 2\t-3.5\n",
+           "sep=;\nt;x\n1;2.5\nt;x\n2;-3.5\n",
+       }) {
+    SCOPED_TRACE(text);
+    const Table table = read(text);
+    EXPECT_THAT(column(table, "t"), ElementsAre(1, 2));
+    EXPECT_THAT(column(table, "x"), ElementsAre(2.5, -3.5));
+  }
+}
+
+TEST_F(TableTest, MissingValuesAreNotANumber) {
+  EXPECT_THAT(column(read("t,x\n1,\n2,NA\n3,nan\n4,1\n"), "x"),
+              ElementsAre(IsNan(), IsNan(), IsNan(), 1));
+}
+
+TEST_F(TableTest, DecimalCommasMayStartLate) {
+  std::string text = "t;x\n";
+  for (int i = 0; i < 300; ++i) text += "1;0\n";
+  EXPECT_EQ(column(read(text + "2;0,5\n"), "x").back(), 0.5);
+}
+
+TEST_F(TableTest, RefusalsNameTheLine) {
+  EXPECT_THAT([&] { read("1 2 3\n\n1 2\n1 2 3\n1 2 3\n"); }, refuses("a.csv:3", "2 fields"));
+  EXPECT_THAT([&] { read("1,2,3\n1,x2,3\n1,2,3\n"); }, refuses("a.csv:2", "'x2'"));
+  EXPECT_THAT([&] { read("a,b,c\n1,2,3,4\n"); }, refuses("a.csv:1", "3 names"));
+  EXPECT_THAT([&] { read("only words\n"); }, refuses("no rows"));
+  EXPECT_THAT([&] { read(""); }, refuses("no rows"));
+}
+
+TEST_F(TableTest, ALastLineThatWasCutIsLeftOut) {
+  EXPECT_EQ(read("1 2 3\n1 2 3\n1 2 3\n1 2").rows(), 3);
+  EXPECT_THAT(warnings.messages(), ElementsAre(HasSubstr("a.csv:4")));
+}
+
+TEST_F(TableTest, StampsAreExact) {
+  constexpr std::int64_t stamp = 1403715524907143169;
+  for (const char* text :
+       {"t,x\n1403715524.907143169,0\n", "t,x\n1.403715524907143169e+09,0\n",
+        "time,x\n1403715524907143169,0\n", "time_ms;x\n1403715524907,143169;0\n",
+        "sec,nsec\n1403715524,907143169\n", "when,x\n2014-06-25T18:58:44.907143169+02:00,0\n",
+        "2014/06/25 16:58:44.907143169 0\n", "25.06.2014 16:58:44,907143169;0\n",
+        "6/25/2014 4:58:44.907143169 PM,0\n"}) {
+    EXPECT_THAT(stamps(text), ElementsAre(stamp)) << text;
+  }
+}
+
+TEST_F(TableTest, OpenQuestionsOfTimeAreRefused) {
+  EXPECT_THAT([&] { stamps("t,x\n0,0\n100000,0\n"); }, refuses("--time_unit"));
+  EXPECT_THAT([&] { stamps("t,x\n03/04/2024 10:00:00,0\n"); }, refuses("a.csv:2", "day and month"));
+}
+
+TEST_F(TableTest, RewritingChangesOnlyTheReplacedFields) {
+  const Table table =
+      read("\xEF\xBB\xBFRun\r\nt;x;note\r\n1,00; 2,50 ;a\r\n\r\n2,00;;b\r\n# end\r\n");
+  const std::vector<double> t{1, 2};
+  const std::vector<double> x{0.1 + 0.2, 4.5};
+  OutputFile file(dir.path() / "b.csv");
+  table.write(file, std::vector<ColumnReplacement>{{1, x}, {0, t}});
+  file.commit();
+  EXPECT_EQ(read_file(dir.path() / "b.csv", mebibyte),
+            "\xEF\xBB\xBFRun\r\nt;x;note\r\n1,00; 0,30000000000000004 ;a\r\n\r\n2,00;4,5;b\r\n"
+            "# end\r\n");
+}
+
+}  // namespace
+}  // namespace trajudge::io
