@@ -79,8 +79,8 @@ std::vector<fs::path> files_by_content(const fs::path& folder) {
   }
   const auto part_name = [](const fs::path& file) { return PartName(file); };
   // Playing a compressed bag leaves each file's expanded twin beside it. Keep the twin alone.
-  std::ranges::sort(files);
-  std::ranges::stable_sort(files, {}, part_name);
+  std::ranges::sort(files, {},
+                    [](const fs::path& file) { return std::pair(PartName(file), file); });
   files.erase(std::ranges::unique(files, {}, part_name).begin(), files.end());
 
   const bool one_split = PartName(files.front()).recording == PartName(files.back()).recording &&

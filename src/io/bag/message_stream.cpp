@@ -126,7 +126,9 @@ class MergedStream final : public MessageStream {
     std::ranges::copy_if(loaded->entries, std::back_inserter(opened.entries),
                          [&](const LoadedBlock::Entry& entry) { return wanted_[entry.topic]; });
     if (opened.entries.empty()) return;
-    std::ranges::stable_sort(opened.entries, {}, &LoadedBlock::Entry::log_time);
+    std::ranges::sort(opened.entries, {}, [](const LoadedBlock::Entry& entry) {
+      return std::tie(entry.log_time, entry.offset, entry.size);
+    });
     if (held_memory_ < most_held_memory) {
       opened.held = loaded;
       held_memory_ += loaded->memory();

@@ -97,7 +97,8 @@ std::vector<std::size_t> Recording::blocks_with(const std::vector<bool>& wanted)
     }
     if (needed) found.push_back(index);
   }
-  std::ranges::stable_sort(found, {}, [&](std::size_t block) { return first_time(block); });
+  std::ranges::sort(found, {},
+                    [&](std::size_t block) { return std::pair(first_time(block), block); });
   return found;
 }
 

@@ -15,7 +15,7 @@ constexpr std::array<std::string_view, 5> column_names{"z", "a", "yaw_rate", "st
 template <class Read>
 void for_each_field(JsonValue object, const Read& read) {
   for (auto item : checked(object.get_object(), "an object")) {
-    simdjson::ondemand::field field = checked(std::move(item));
+    simdjson::ondemand::field field = checked(item);
     const std::string key = lower_case(trimmed(checked(field.unescaped_key())));
     if (!field.value().raw_json_token().starts_with("null")) read(key, field.value());
   }
@@ -26,7 +26,7 @@ void for_each_field(JsonValue object, const Read& read) {
 ExtraColumns ExtraColumnsReader::of(std::size_t candidate) {
   const auto read_candidates = [&](std::string_view key, JsonValue list) {
     if (key != "candidates") return;
-    for (auto item : checked(list.get_array(), "a list")) read_candidate(checked(std::move(item)));
+    for (auto item : checked(list.get_array(), "a list")) read_candidate(checked(item));
   };
   if (count_ == 0) lines_.again([&](JsonValue record) { for_each_field(record, read_candidates); });
   const Columns& columns = candidates_.at(candidate);
