@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "trajudge/base/parameters.hpp"
 #include "trajudge/critics/twist.hpp"
 #include "trajudge/geometry/pose2.hpp"
 #include "trajudge/trajectory/stamp.hpp"
@@ -32,17 +33,48 @@ struct Episode {
   std::size_t flips = 0;
   double period = 0;        ///< s, there and back
   double amplitude = 0;     ///< The mean peak speed of a swing: m/s, or rad/s for theta.
+  double travel = 0;        ///< The mean length of a swing: m, or rad for theta.
   double net_progress = 0;  ///< m, in a straight line from start to end
+  double net_turn = 0;      ///< rad, anticlockwise
+  bool commanded = false;   ///< Whether the figures are the command's and not the odometry's.
+  std::vector<Axis> other_axes;  ///< Those that oscillate along with it.
+};
+
+/// How quick the control loop is. A figure is empty if the log cannot show it.
+struct LoopTiming {
+  std::optional<double> command_rate;       ///< Hz, from the median interval
+  std::optional<double> mean_command_rate;  ///< Hz, while the robot is told to move
+  std::optional<double> longest_gap;        ///< s between commands, while it is told to move
+  std::optional<double> lag;                ///< s from a command to the same motion in odometry
 };
 
 struct OscillationFindings {
   std::vector<Episode> episodes;  ///< In the order of the log.
+  LoopTiming timing;
+  std::size_t commands = 0;
+  std::size_t odometry = 0;
+  std::size_t clock_restarts = 0;  ///< How often time jumped back. No episode spans a jump.
+  double duration = 0;             ///< s
 };
 
-/// Finds oscillation in commands, odometry or both. Give it both in the order of time.
+struct EpisodeOptions {
+  int min_flips = 5;              ///< One more is needed if the period is above 3 s.
+  double min_speed = 0.015;       ///< m/s that swings in x or y must reach
+  double min_turn_rate = 0.08;    ///< rad/s that swings in theta must reach; 1.5 times it to weave
+  double max_period = 12;         ///< s
+  double max_weave_period = 5.5;  ///< s; slower bends are taken for the path's own
+  double max_travel = 1.5;        ///< m; longer legs in x or y are taken for errands
+
+  /// Reads the keys of these names after "episodes.". Throws Error for a value out of range.
+  void read(ParameterReader& reader);
+};
+
+/// Finds oscillation in commands, odometry or both. Give it both in the order of time. It takes
+/// linear time, and memory that grows only with what it finds. It throws Error for a value that is
+/// not finite.
 class EpisodeDetector {
  public:
-  EpisodeDetector();
+  explicit EpisodeDetector(const EpisodeOptions& options = {});
   ~EpisodeDetector();
 
   void add_command(Stamp stamp, const Twist& command);
@@ -51,7 +83,7 @@ class EpisodeDetector {
   void add_odometry(Stamp stamp, const std::optional<Pose2>& pose,
                     const std::optional<Twist>& twist);
 
-  /// Ends the log.
+  /// Ends the log. The detector is then as new.
   OscillationFindings finish();
 
  private:
