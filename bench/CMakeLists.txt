@@ -18,3 +18,5 @@ foreach(program ${programs})
   trajudge_configure_target(bench_${name})
   target_link_libraries(bench_${name} PRIVATE bench_common $<TARGET_NAME_IF_EXISTS:bench_support>)
 endforeach()
+
+target_sources(bench_episodes PRIVATE ${PROJECT_SOURCE_DIR}/tests/critics/labelled_drives.cpp)

@@ -4,28 +4,60 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 
 namespace trajudge::critics {
 
+namespace {
+
+/// The deviation of normal noise that would give these residuals. Averaging roots keeps jumps from
+/// counting much. Encoders read exactly zero at rest, which says nothing of their noise in motion.
+template <class Residual>
+double deviation_of(std::span<const double> values, std::size_t reach, const Residual& residual) {
+  constexpr double mean_root_of_unit_noise = 0.822;  // E √|z|
+  double sum = 0;
+  double count = 0;
+  for (std::size_t i = reach; i < values.size(); ++i) {
+    sum += std::sqrt(std::abs(residual(i)));
+    count += values[i] != 0 || values[i - reach] != 0 ? 1 : 0;
+  }
+  const double root = sum / (mean_root_of_unit_noise * std::max(count, 8.0));
+  return root * root;
+}
+
+double deviation_at_shift(std::span<const double> values, std::size_t shift) {
+  const auto difference = [&](std::size_t i) { return values[i] - values[i - shift]; };
+  return deviation_of(values, shift, difference) / std::numbers::sqrt2;
+}
+
+/// Any sine obeys v[i] + v[i − 2] = c v[i − 1], with one c for each frequency.
+double deviation_from_a_sine(std::span<const double> values) {
+  double products = 0;
+  double squares = std::numeric_limits<double>::min();
+  for (std::size_t i = 2; i < values.size(); ++i) {
+    products += (values[i] + values[i - 2]) * values[i - 1];
+    squares += values[i - 1] * values[i - 1];
+  }
+  const double c = std::clamp(products / squares, -2.0, 2.0);
+  const auto misfit = [&](std::size_t i) { return values[i] + values[i - 2] - c * values[i - 1]; };
+  return deviation_of(values, 2, misfit) / std::sqrt(2 + c * c);
+}
+
+}  // namespace
+
 // Noise differs from itself equally at every shift. A smooth signal hardly does at a shift of one,
-// nor a quick oscillation at a shift of its period. Averaging roots keeps jumps from counting much.
+// nor a quick oscillation at a shift of its period.
 double noise_of(std::span<const double> values, double negligible) {
-  constexpr std::size_t longest_shift = 8;
-  constexpr double mean_root_of_unit_noise = 0.978;  // E √|a − b| for standard normal a and b
+  constexpr std::size_t longest_shift = 10;
   if (values.size() < 4) return 0;
-  double least = std::numeric_limits<double>::infinity();
+  double most = deviation_at_shift(values, 1);
+  double least = most <= negligible ? most : std::min(most, deviation_from_a_sine(values));
   const std::size_t shifts = std::min(longest_shift, values.size() / 2);
-  for (std::size_t shift = 1; shift <= shifts && least > negligible; ++shift) {
-    double sum = 0;
-    double count = 0;
-    for (std::size_t i = shift; i < values.size(); ++i) {
-      // Encoders read exactly zero at rest, which says nothing of their noise in motion.
-      if (values[i] == 0 && values[i - shift] == 0) continue;
-      sum += std::sqrt(std::abs(values[i] - values[i - shift]));
-      ++count;
-    }
-    const double root = sum / (mean_root_of_unit_noise * std::max(count, 8.0));
-    least = std::min(least, root * root);
+  for (std::size_t shift = 2; shift <= shifts && least > negligible; ++shift) {
+    const double deviation = deviation_at_shift(values, shift);
+    most = std::max(most, deviation);
+    // A deep dip proves an oscillation, even one too uneven to cancel; it must stay visible.
+    least = std::min(least, deviation < 0.45 * most ? std::min(deviation, most / 10) : deviation);
   }
   return least;
 }

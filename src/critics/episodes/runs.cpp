@@ -92,11 +92,7 @@ bool RunFinder::is_deliberate(const Flip& from, const Flip& to) const {
   const bool driving = axis_ == Axis::y
                            ? std::abs(ahead) > 0.05 * duration
                            : drives(norm(way_between(from, to)), std::abs(to.travel), duration);
-  if (driving && 2 * duration > options_.max_weave_period) return true;
-  // Steering changes sides with every change of gear, which is for the x axis to judge.
-  if (chain_.size() < 2) return false;
-  const double before = from.place.ahead - chain_[chain_.size() - 2].place.ahead;
-  return before * ahead < 0 && std::min(std::abs(before), std::abs(ahead)) > 0.05;
+  return driving && 2 * duration > options_.max_weave_period;
 }
 
 bool RunFinder::is_weak(const Flip& from, const Flip& to) const {
@@ -164,7 +160,7 @@ void RunFinder::add_run(std::span<const Flip> flips) {
       return;
     }
   }
-  if (run.oscillates || signal_ != Signal::command) runs_.push_back(run);
+  runs_.push_back(run);
 }
 
 }  // namespace trajudge::critics

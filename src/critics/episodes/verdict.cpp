@@ -8,28 +8,52 @@ namespace {
 
 double duration_of(const Episode& episode) { return to_seconds(episode.end - episode.start); }
 
-/// The runs of the robot's own motion on one axis, by time.
-using Motion = std::vector<const Run*>;
+/// Those runs that meet a condition, to look up by time.
+class Timeline {
+ public:
+  template <class Condition>
+  Timeline(const std::vector<Run>& runs, const Condition& condition) {
+    for (const Run& run : runs) {
+      if (condition(run)) runs_.push_back(&run);
+    }
+    std::ranges::sort(runs_, {}, end_of);
+  }
+
+  /// How many of their swings fall between `from` and `to`.
+  double swings_between(Stamp from, Stamp to) const {
+    double swings = 0;
+    for (auto run = std::ranges::lower_bound(runs_, from, {}, end_of);
+         run != runs_.end() && (*run)->first.stamp < to; ++run) {
+      const Stamp shared = std::min(end_of(*run), to) - std::max((*run)->first.stamp, from);
+      swings += 2 * to_seconds(shared) / std::max((*run)->period(), 1e-9);
+    }
+    return swings;
+  }
+
+ private:
+  static Stamp end_of(const Run* run) { return run->last.stamp; }
+
+  std::vector<const Run*> runs_;
+};
+
+/// Whether the run is a few legs forward and back that serve a purpose, as in parking.
+bool changes_gear(const Run& run) {
+  return run.axis == Axis::x && !run.oscillates && run.period() > 1.5 &&
+         run.travel > 0.05 * run.swings;
+}
 
 /// Whether odometry shows that the robot does not do what this run of commands says.
-bool is_ignored(const Run& command, const Motion& motion, double resolution) {
+bool is_ignored(const Run& command, const Timeline& motion, double resolution) {
   const auto samples =
       static_cast<double>(command.last.place.odometry_count - command.first.place.odometry_count);
   if (samples == 0) return false;
 
   constexpr std::chrono::milliseconds lag{500};
-  double followed = 0;
-  for (auto run = std::ranges::lower_bound(motion, command.first.stamp, {},
-                                           [](const Run* other) { return other->last.stamp; });
-       run != motion.end() && (*run)->first.stamp < command.last.stamp + lag; ++run) {
-    const Stamp shared = std::min((*run)->last.stamp, command.last.stamp + lag) -
-                         std::max((*run)->first.stamp, command.first.stamp);
-    followed += 2 * to_seconds(shared) / std::max((*run)->period(), 1e-9);
-  }
+  const double followed = motion.swings_between(command.first.stamp, command.last.stamp + lag);
   if (followed >= command.swings / 4) return false;
   // Odometry that is too slow or too noisy proves nothing, but no robot follows the quickest flips.
   const bool visible = samples >= 2 * command.swings && command.travel > 2 * resolution * command.swings;
-  return visible || command.period() < 0.3;
+  return visible || command.period() < 0.4;
 }
 
 EpisodeKind kind_of_motion(const Run& run) {
@@ -83,15 +107,16 @@ void absorb(Episode& main, Episode other) {
 }  // namespace
 
 std::vector<Episode> episodes_of(const std::vector<Run>& runs, const Twist& resolution) {
+  const Timeline gears(runs, changes_gear);
   std::vector<Episode> found;
   for (const Axis axis : axes) {
-    Motion motion;
-    for (const Run& run : runs) {
-      if (run.axis == axis && run.signal != Signal::command) motion.push_back(&run);
-    }
-    std::ranges::sort(motion, {}, [](const Run* run) { return run->last.stamp; });
+    const Timeline motion(
+        runs, [&](const Run& run) { return run.axis == axis && run.signal != Signal::command; });
     for (const Run& run : runs) {
       if (run.axis != axis || !run.oscillates) continue;
+      // Steering changes sides once or twice with each change of gear.
+      const double legs = gears.swings_between(run.first.stamp, run.last.stamp);
+      if (axis != Axis::x && run.swings < 3 * legs) continue;
       const bool chatters = run.signal == Signal::command && is_ignored(run, motion, resolution[axis]);
       found.push_back(episode_of(run, chatters ? EpisodeKind::chatter : kind_of_motion(run)));
     }
