@@ -17,15 +17,18 @@ using testing::Scene;
 
 void print_accuracy(unsigned count, unsigned first_seed, bool with_failures) {
   fmt::print("{} drives of each scene. Errors are the 95th percentile.\n", count);
-  fmt::print("{:17} missed  false  twice  wrong kind  edge, periods  flips  period  amplitude  lag, s\n", "");
+  fmt::print(
+      "{:17} missed  false  twice  wrong kind  edge, periods  flips  period  amplitude  lag, s\n",
+      "");
   for (int number = 0; number < testing::scene_count; ++number) {
     const auto scene = static_cast<Scene>(number);
     const testing::Scorecard card = testing::score_detector(scene, first_seed, count);
     fmt::print("{:17} {:6} {:6} {:6} {:11} {:14.2f} {:5.0f}% {:6.0f}% {:9.0f}% {:7.2f}\n{}",
                name_of(scene), card.misses, card.false_alarms, card.duplicates, card.wrong_kinds,
                quantile(card.edge_errors, 0.95), 100 * quantile(card.flip_errors, 0.95),
-               100 * quantile(card.period_errors, 0.95), 100 * quantile(card.amplitude_errors, 0.95),
-               quantile(card.lag_errors, 0.95), with_failures ? card.failures : "");
+               100 * quantile(card.period_errors, 0.95),
+               100 * quantile(card.amplitude_errors, 0.95), quantile(card.lag_errors, 0.95),
+               with_failures ? card.failures : "");
   }
 }
 

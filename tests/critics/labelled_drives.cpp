@@ -85,7 +85,8 @@ Rig random_rig(Dice& dice, bool needs_both) {
 
 /// Draws an oscillation that the rig can show: two samples a swing, and well above its noise.
 Episode random_episode(Scene scene, const Rig& rig, Dice& dice) {
-  const double rate = rig.commands ? rig.command_rate : std::min(rig.command_rate, rig.odometry_rate);
+  const double rate =
+      rig.commands ? rig.command_rate : std::min(rig.command_rate, rig.odometry_rate);
   const double quickest = std::max(0.4, 4 / rate);
   const double noise = rig.commands ? 0 : rig.noise;
   Episode episode{.axis = Axis::theta, .kind = static_cast<EpisodeKind>(scene)};
@@ -149,15 +150,15 @@ void add_innocent(Script& script, Scene scene, double speed, Dice& dice) {
   }
   if (scene == Scene::s_bends) {
     const bool few = dice.chance(0.5);
-    script.push_back(bends(few ? dice.whole(2, 4) : 12, few ? dice.between(1, 4) : dice.between(3.5, 8),
-                           std::max(speed, 0.25), dice.between(0.2, 0.8)));
+    script.push_back(bends(few ? dice.whole(2, 4) : 12,
+                           few ? dice.between(1, 4) : dice.between(3.5, 8), std::max(speed, 0.25),
+                           dice.between(0.2, 0.8)));
   }
   if (scene == Scene::three_point_turn) {  // or five, or seven
     const int legs = 1 + 2 * dice.whole(1, 3);
     const double seconds = dice.between(1.5, 4);
-    back_and_forth(legs, [&](double sign) {
-      return steady(seconds, {sign * slow, 0, pi / legs / seconds});
-    });
+    back_and_forth(
+        legs, [&](double sign) { return steady(seconds, {sign * slow, 0, pi / legs / seconds}); });
   }
   if (scene == Scene::parking) {  // Each leg is an S that gains ground to the side.
     const double seconds = dice.between(1, 2.5);
@@ -198,7 +199,9 @@ std::vector<DriveSample> simulate(const Script& sent, const Script& obeyed, cons
             pose.yaw + dt * v.wz};
     if (i % substeps != 0) continue;
     DriveSample& sample = samples.emplace_back(DriveSample{stamp_from_seconds(i * dt)});
-    const auto noisy = [&](double value, double unit) { return value + dice.noise(unit * rig.noise); };
+    const auto noisy = [&](double value, double unit) {
+      return value + dice.noise(unit * rig.noise);
+    };
     if (rig.poses) {
       sample.pose = {noisy(pose.x, 1e-3), noisy(pose.y, 1e-3), wrap_angle(noisy(pose.yaw, 3e-3))};
     }
@@ -226,9 +229,9 @@ void score_episode(Scorecard& card, const LabelledDrive& drive, const Episode& f
 }  // namespace
 
 const char* name_of(Scene scene) {
-  constexpr std::array names{"dither",  "shuttle",          "wag",      "weave",
-                             "chatter", "standing",         "straight", "s_bends",
-                             "three_point_turn", "parking", "stop_and_go", "patrol"};
+  constexpr std::array names{"dither",           "shuttle",  "wag",         "weave",
+                             "chatter",          "standing", "straight",    "s_bends",
+                             "three_point_turn", "parking",  "stop_and_go", "patrol"};
   return names[static_cast<std::size_t>(scene)];
 }
 
@@ -253,7 +256,8 @@ LabelledDrive labelled_drive(Scene scene, unsigned seed) {
   if (scene != Scene::chatter && dice.chance(0.15)) {
     const Stamp from = stamp_from_seconds(dice.between(10, duration_of(script) - 5));
     const Stamp to = from + stamp_from_seconds(dice.between(0.1, 0.7));
-    std::erase_if(drive.samples, [&](const auto& one) { return one.stamp > from && one.stamp < to; });
+    std::erase_if(drive.samples,
+                  [&](const auto& one) { return one.stamp > from && one.stamp < to; });
     drive.has_gap = true;
   }
   if (dice.chance(0.15)) {  // The clock restarts after the first seconds.

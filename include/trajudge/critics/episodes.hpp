@@ -31,12 +31,12 @@ struct Episode {
   Axis axis = Axis::x;
   EpisodeKind kind = EpisodeKind::dither;
   std::size_t flips = 0;
-  double period = 0;        ///< s, there and back
-  double amplitude = 0;     ///< The mean peak speed of a swing: m/s, or rad/s for theta.
-  double travel = 0;        ///< The mean length of a swing: m, or rad for theta.
-  double net_progress = 0;  ///< m, in a straight line from start to end
-  double net_turn = 0;      ///< rad, anticlockwise
-  bool commanded = false;   ///< Whether the figures are the command's and not the odometry's.
+  double period = 0;             ///< s, there and back
+  double amplitude = 0;          ///< The mean peak speed of a swing: m/s, or rad/s for theta.
+  double travel = 0;             ///< The mean length of a swing: m, or rad for theta.
+  double net_progress = 0;       ///< m, in a straight line from start to end
+  double net_turn = 0;           ///< rad, anticlockwise
+  bool commanded = false;        ///< Whether the figures are the command's and not the odometry's.
   std::vector<Axis> other_axes;  ///< Those that oscillate along with it.
 };
 

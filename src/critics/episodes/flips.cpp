@@ -84,6 +84,10 @@ void FlipFinder::follow_velocity(Axis axis, Track& track, double steady_noise, S
       const double wander = track.noise * std::sqrt(duration * std::min(intervals_[i], duration));
       const double least = signal_ == Signal::twist ? least_travel(axis) : 0;
       swing.faint = std::abs(swing.travel) < std::max(least, velocity_margin * wander);
+      if (signal_ == Signal::twist && duration > 0) {  // whose noise adds to the peak
+        swing.peak =
+            std::clamp(std::abs(swing.travel) / duration, swing.peak - 2 * track.noise, swing.peak);
+      }
       swing.stamp = track.swing_start = stamps_[i];
       swing.place = places_[i];
       if (track.direction != 0) sink(axis, swing);

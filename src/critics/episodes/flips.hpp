@@ -54,12 +54,12 @@ class FlipFinder {
   struct Track {
     std::array<double, block_size> values{};
     double least_speed = 0;  ///< Up to this a velocity has no sign.
-    double noise = 0;  ///< The deviation of the last block's values.
+    double noise = 0;        ///< The deviation of the last block's values.
     double threshold_sum = 0;
     int direction = 0;
-    Flip swing;        ///< So far. For poses, up to the farthest point.
-    double held = 0;   ///< The last velocity.
-    double back = 0;   ///< For poses: the way since the farthest point,
+    Flip swing;            ///< So far. For poses, up to the farthest point.
+    double held = 0;       ///< The last velocity.
+    double back = 0;       ///< For poses: the way since the farthest point,
     double back_peak = 0;  ///< and the highest speed on it.
     Stamp swing_start{};
   };

@@ -57,7 +57,7 @@ double noise_of(std::span<const double> values, double negligible) {
     const double deviation = deviation_at_shift(values, shift);
     most = std::max(most, deviation);
     // A deep dip proves an oscillation, even one too uneven to cancel; it must stay visible.
-    least = std::min(least, deviation < 0.45 * most ? std::min(deviation, most / 10) : deviation);
+    least = std::min(least, deviation < most / 3 ? std::min(deviation, most / 10) : deviation);
   }
   return least;
 }

@@ -42,7 +42,8 @@ bool is_manoeuvre(const Run& run) {
   const double turned = std::abs(run.last.place.pose.yaw - yaw);
   const double aside = cross({std::cos(yaw), std::sin(yaw)}, way_between(run.first, run.last));
   if (turned > 0.15 * run.swings) return turned < 4;
-  return std::abs(aside) > 0.08 * run.travel && std::abs(aside) < 2 && run.travel > 0.1 * run.swings;
+  return std::abs(aside) > 0.08 * run.travel && std::abs(aside) < 2 &&
+         run.travel > 0.1 * run.swings;
 }
 
 bool follows_closely(const Run& earlier, const Run& later) {
@@ -105,7 +106,8 @@ bool RunFinder::is_weak(const Flip& from, const Flip& to) const {
 }
 
 bool RunFinder::oscillates(const Run& run) const {
-  const auto least_flips = static_cast<std::size_t>(options_.min_flips) + (run.period() > 3 ? 1 : 0);
+  const auto least_flips =
+      static_cast<std::size_t>(options_.min_flips) + (run.period() > 3 ? 1 : 0);
   if (run.flips < least_flips) return false;
   // Swings must mostly undo each other, unless they are commands too quick to be meant.
   if (signal_ == Signal::command && run.period() < 0.5) return true;
@@ -151,8 +153,8 @@ void RunFinder::add_run(std::span<const Flip> flips) {
 
   if (!runs_.empty() && follows_closely(runs_.back(), run)) {
     Run& earlier = runs_.back();
-    const bool same_rhythm = std::max(earlier.period(), run.period()) <
-                             2 * std::min(earlier.period(), run.period());
+    const bool same_rhythm =
+        std::max(earlier.period(), run.period()) < 2 * std::min(earlier.period(), run.period());
     if ((earlier.oscillates && run.oscillates) ||
         ((earlier.oscillates || run.oscillates) && same_rhythm)) {
       join(earlier, run);

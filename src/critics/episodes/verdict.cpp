@@ -52,7 +52,8 @@ bool is_ignored(const Run& command, const Timeline& motion, double resolution) {
   const double followed = motion.swings_between(command.first.stamp, command.last.stamp + lag);
   if (followed >= command.swings / 4) return false;
   // Odometry that is too slow or too noisy proves nothing, but no robot follows the quickest flips.
-  const bool visible = samples >= 2 * command.swings && command.travel > 2 * resolution * command.swings;
+  const bool visible =
+      samples >= 2 * command.swings && command.travel > 2 * resolution * command.swings;
   return visible || command.period() < 0.4;
 }
 
@@ -117,7 +118,8 @@ std::vector<Episode> episodes_of(const std::vector<Run>& runs, const Twist& reso
       // Steering changes sides once or twice with each change of gear.
       const double legs = gears.swings_between(run.first.stamp, run.last.stamp);
       if (axis != Axis::x && run.swings < 3 * legs) continue;
-      const bool chatters = run.signal == Signal::command && is_ignored(run, motion, resolution[axis]);
+      const bool chatters =
+          run.signal == Signal::command && is_ignored(run, motion, resolution[axis]);
       found.push_back(episode_of(run, chatters ? EpisodeKind::chatter : kind_of_motion(run)));
     }
   }
