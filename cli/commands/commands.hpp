@@ -7,9 +7,12 @@
 namespace trajudge::cli {
 
 Command demo_command();
+Command oscillation_command();
 Command rank_command();
 
 /// In the order of the help.
-inline std::vector<Command> all_commands() { return {rank_command(), demo_command()}; }
+inline std::vector<Command> all_commands() {
+  return {rank_command(), oscillation_command(), demo_command()};
+}
 
 }  // namespace trajudge::cli

@@ -71,6 +71,9 @@ struct Rig {
   double delay, time_constant;
   double noise;  ///< 1 is 0.01 m/s, 0.03 rad/s, 1 mm and 0.003 rad.
   bool commands, poses, twists;
+  double noise_memory = 0;   ///< The correlation of a twist's noise with that before it.
+  bool relocalises = false;  ///< Whether the pose jumps by some centimetres every few seconds.
+  bool mislabels = false;    ///< Whether measured twists are logged as commands.
 };
 
 Rig random_rig(Dice& dice, bool needs_both) {
@@ -80,6 +83,9 @@ Rig random_rig(Dice& dice, bool needs_both) {
   rig.commands = content <= 2 || content == 6;
   rig.poses = content != 6 && content % 3 != 1;
   rig.twists = content != 6 && content % 3 != 2;
+  if (dice.chance(0.3)) rig.noise_memory = dice.between(0, 0.7);
+  rig.relocalises = dice.chance(0.15);
+  rig.mislabels = !rig.commands && rig.twists && dice.chance(0.3);
   return rig;
 }
 
@@ -188,6 +194,7 @@ std::vector<DriveSample> simulate(const Script& sent, const Script& obeyed, cons
   }
   Pose2 pose{dice.between(-50, 50), dice.between(-50, 50), dice.between(-pi, pi)};
   Twist v;
+  Twist error;
   const int substeps = static_cast<int>(std::ceil(100 / rig.odometry_rate));
   const double dt = 1 / (rig.odometry_rate * substeps);
   const double gain = 1 - std::exp(-dt / rig.time_constant);
@@ -205,7 +212,17 @@ std::vector<DriveSample> simulate(const Script& sent, const Script& obeyed, cons
     if (rig.poses) {
       sample.pose = {noisy(pose.x, 1e-3), noisy(pose.y, 1e-3), wrap_angle(noisy(pose.yaw, 3e-3))};
     }
-    if (rig.twists) sample.twist = {noisy(v.vx, 0.01), noisy(v.vy, 0.01), noisy(v.wz, 0.03)};
+    const auto drift = [&](double last, double unit) {
+      return noisy(rig.noise_memory * last, unit * std::sqrt(1 - std::pow(rig.noise_memory, 2)));
+    };
+    error = {drift(error.vx, 0.01), drift(error.vy, 0.01), drift(error.wz, 0.03)};
+    if (rig.twists) {
+      (rig.mislabels ? sample.command : sample.twist) = {v.vx + error.vx, v.vy + error.vy,
+                                                         v.wz + error.wz};
+    }
+    if (rig.relocalises && dice.chance(0.2 / rig.odometry_rate)) {
+      pose = {pose.x + dice.noise(0.03), pose.y + dice.noise(0.03), pose.yaw + dice.noise(0.02)};
+    }
   }
   std::ranges::stable_sort(samples, {}, &DriveSample::stamp);
   return samples;
@@ -216,7 +233,7 @@ double relative_error(double value, double truth) { return std::abs(value / trut
 void score_episode(Scorecard& card, const LabelledDrive& drive, const Episode& found) {
   const Episode& truth = *drive.episode;
   if (drive.has_gap) return;
-  const double lag = found.commanded ? 0 : drive.lag;
+  const double lag = found.commanded && drive.command_rate > 0 ? 0 : drive.lag;
   card.edge_errors.push_back(std::max(std::abs(to_seconds(found.start - truth.start) - lag),
                                       std::abs(to_seconds(found.end - truth.end) - lag)) /
                              truth.period);
@@ -239,7 +256,8 @@ LabelledDrive labelled_drive(Scene scene, unsigned seed) {
   Dice dice(seed * scene_count + static_cast<unsigned>(scene));
   const Rig rig = random_rig(dice, scene == Scene::chatter);
   const double speed = dice.scale(0.2, 2);
-  LabelledDrive drive{.command_rate = rig.command_rate, .lag = rig.delay + rig.time_constant};
+  LabelledDrive drive{.command_rate = rig.commands ? rig.command_rate : 0,
+                      .lag = rig.delay + rig.time_constant};
   Script script{steady(2, {}), steady(dice.between(7, 10), {speed, 0, 0})};
   Script obeyed = script;
   if (scene <= Scene::chatter) {
@@ -266,9 +284,11 @@ LabelledDrive labelled_drive(Scene scene, unsigned seed) {
     }
   }
   drive.description = fmt::format(
-      "{} {}: commands {:.0f} Hz, odometry {:.0f} Hz{}{}, noise {:.1f}{}", name_of(scene), seed,
-      rig.commands ? rig.command_rate : 0, rig.odometry_rate, rig.poses ? " pose" : "",
-      rig.twists ? " twist" : "", rig.noise, drive.has_gap ? ", gap" : "");
+      "{} {}: commands {:.0f} Hz, odometry {:.0f} Hz{}{}, noise {:.1f} with memory {:.1f}{}{}{}",
+      name_of(scene), seed, rig.commands ? rig.command_rate : 0, rig.odometry_rate,
+      rig.poses ? " pose" : "", rig.twists ? " twist" : "", rig.noise, rig.noise_memory,
+      rig.relocalises ? ", jumps" : "", rig.mislabels ? ", mislabelled" : "",
+      drive.has_gap ? ", gap" : "");
   return drive;
 }
 
@@ -307,7 +327,8 @@ Scorecard score_detector(Scene scene, unsigned first_seed, unsigned count) {
       }
     }
     if (truth && matches == 0) ++card.misses;
-    if (findings.timing.lag) card.lag_errors.push_back(std::abs(*findings.timing.lag - drive.lag));
+    if (findings.timing.lag && drive.command_rate > 0 && scene != Scene::chatter)
+      card.lag_errors.push_back(std::abs(*findings.timing.lag - drive.lag));
     if (card.misses + card.false_alarms + card.duplicates + card.wrong_kinds > faults_before) {
       card.failures +=
           fmt::format("{} {} gave {}\n", drive.description, truth ? text(*truth) : "", found_text);

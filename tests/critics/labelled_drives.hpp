@@ -41,7 +41,7 @@ struct LabelledDrive {
   std::vector<DriveSample> samples;
   std::optional<critics::Episode> episode;  ///< What the script makes it do.
   bool has_gap = false;                     ///< Whether the logger lost some of the episode.
-  double command_rate = 0;                  ///< Hz
+  double command_rate = 0;                  ///< Hz; 0 if the commands are not logged
   double lag = 0;                           ///< s: the delay and the time constant together
   std::string description;
 };

@@ -50,14 +50,16 @@ double deviation_from_a_sine(std::span<const double> values) {
 double noise_of(std::span<const double> values, double negligible) {
   constexpr std::size_t longest_shift = 10;
   if (values.size() < 4) return 0;
-  double most = deviation_at_shift(values, 1);
+  const double first = deviation_at_shift(values, 1);
+  double most = first;
   double least = most <= negligible ? most : std::min(most, deviation_from_a_sine(values));
   const std::size_t shifts = std::min(longest_shift, values.size() / 2);
   for (std::size_t shift = 2; shift <= shifts && least > negligible; ++shift) {
     const double deviation = deviation_at_shift(values, shift);
     most = std::max(most, deviation);
-    // A deep dip proves an oscillation, even one too uneven to cancel; it must stay visible.
-    least = std::min(least, deviation < most / 3 ? std::min(deviation, most / 10) : deviation);
+    // A deep dip, or a rise and a dip, prove an oscillation that is too uneven to cancel.
+    const bool dips = deviation < (first < 0.75 * most ? 0.55 : 0.33) * most;
+    least = std::min(least, dips ? std::min(deviation, most / 10) : deviation);
   }
   return least;
 }

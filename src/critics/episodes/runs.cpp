@@ -109,6 +109,8 @@ bool RunFinder::oscillates(const Run& run) const {
   const auto least_flips =
       static_cast<std::size_t>(options_.min_flips) + (run.period() > 3 ? 1 : 0);
   if (run.flips < least_flips) return false;
+  // A jolt makes a robot ring for a moment.
+  if (signal_ != Signal::command && run.time < 2 && run.flips < least_flips + 2) return false;
   // Swings must mostly undo each other, unless they are commands too quick to be meant.
   if (signal_ == Signal::command && run.period() < 0.5) return true;
   return std::abs(run.net_travel) <= 0.6 * run.travel && !is_manoeuvre(run);

@@ -36,6 +36,7 @@ class JsonLines {
   /// Adds a warning about the current line.
   void warn(std::string_view message) const;
 
+  std::string place() const { return lines_.place(); }
   double progress() const { return lines_.progress(); }
 
   /// How many records have been read completely.
