@@ -12,5 +12,9 @@ target_link_libraries(trajudge_core PUBLIC Eigen3::Eigen PRIVATE fmt::fmt hwy::h
 
 # Kernels are built for AVX-512, AVX2, SSE4, NEON and plain C++. They need vector sizes that are
 # known at compile time, which rules out SVE; the other two would only lengthen the build.
-target_compile_definitions(trajudge_core PRIVATE
-  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+# Sanitized code is slow to compile, so there AVX2 and plain C++ stand for all.
+set(unwanted_targets "HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV")
+if(TRAJUDGE_SANITIZE)
+  string(APPEND unwanted_targets "|HWY_AVX3|HWY_SSE4")
+endif()
+target_compile_definitions(trajudge_core PRIVATE "HWY_DISABLED_TARGETS=(${unwanted_targets})")
