@@ -3,12 +3,16 @@
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(TBB REQUIRED)
+pkg_check_modules(clipper REQUIRED IMPORTED_TARGET polyclipping)
 
 trajudge_add_library(trajudge_core
   base geometry trajectory rank validate critics smooth evaluate replay)
 add_library(trajudge::core ALIAS trajudge_core)
-target_link_libraries(trajudge_core PUBLIC Eigen3::Eigen PRIVATE fmt::fmt hwy::hwy TBB::tbb)
+target_link_libraries(trajudge_core
+  PUBLIC Eigen3::Eigen
+  PRIVATE fmt::fmt hwy::hwy PkgConfig::clipper TBB::tbb)
 
 # Kernels are built for AVX-512, AVX2, SSE4, NEON and plain C++. They need vector sizes that are
 # known at compile time, which rules out SVE; the other two would only lengthen the build.

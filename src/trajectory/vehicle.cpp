@@ -2,6 +2,12 @@
 
 namespace trajudge {
 
+Box2 Vehicle::footprint() const {
+  return {{(wheel_base + front_overhang - rear_overhang) / 2, (left_overhang - right_overhang) / 2},
+          (wheel_base + front_overhang + rear_overhang) / 2,
+          (wheel_tread + left_overhang + right_overhang) / 2};
+}
+
 void Vehicle::read(ParameterReader& reader) {
   const auto read_positive = [&](const std::string& key, double& value) {
     reader.read(key, value);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "trajudge/base/parameters.hpp"
-#include "trajudge/geometry/point.hpp"
+#include "trajudge/geometry/shape.hpp"
 
 namespace trajudge {
 
@@ -15,6 +15,9 @@ struct Vehicle {
   double right_overhang = 0.128;
   double max_steer_angle = 0.70;  ///< rad
 
+  /// In the frame of the middle of the rear axle.
+  Box2 footprint() const;
+
   /// Takes the given keys and checks the result. Throws Error naming the key.
   void read(ParameterReader& reader);
 };
@@ -25,6 +28,7 @@ struct EgoState {
   double y = 0;
   double yaw = 0;
   double v = 0;  ///< m/s, forward
+  bool v_known = true;
 
   Point2 position() const { return {x, y}; }
 };

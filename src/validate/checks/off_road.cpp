@@ -1,0 +1,174 @@
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "trajudge/geometry/border.hpp"
+#include "validate/checks/builtin.hpp"
+
+namespace trajudge::validate {
+namespace {
+
+/// A footprint that only touches the edge is on the road.
+constexpr double touch = 3e-3;  // m
+
+constexpr Rule overhang_rule{"overhang", "m"};
+
+/// Where a path first reaches over a border.
+struct Crossing {
+  std::size_t step = 0;
+  double fraction = 0;
+};
+
+/// The box along the map's axes around all the finite points, and `inside`.
+Box2 bounds_of(const CandidatePoints& points, Point2 inside) {
+  const auto range = [](std::span<const double> column, double least) {
+    double most = least;
+    for (const double value : column) {
+      if (!(std::abs(value) <= Shape::max_size)) continue;
+      least = std::min(least, value);
+      most = std::max(most, value);
+    }
+    return std::pair{least, most};
+  };
+  const auto [left, right] = range(points.x, inside.x);
+  const auto [bottom, top] = range(points.y, inside.y);
+  return {{(left + right) / 2, (bottom + top) / 2}, (right - left) / 2, (top - bottom) / 2};
+}
+
+/// Of boxes along the map's axes.
+bool covers(const Box2& outer, const Box2& inner) {
+  return std::abs(inner.centre.x - outer.centre.x) + inner.half_length <= outer.half_length &&
+         std::abs(inner.centre.y - outer.centre.y) + inner.half_width <= outer.half_width;
+}
+
+/// A border, and how far the cycle's origin is from it.
+class Fence {
+ public:
+  explicit Fence(Border border = {}) : border_(std::move(border)) {}
+
+  const Border& border() const { return border_; }
+
+  void set_origin(Point2 origin) {
+    origin_ = origin;
+    origin_distance_ = border_.signed_distance(origin);
+  }
+
+  /// Of `body` on `path`, which does not cross before `first_step`.
+  std::optional<Crossing> first_crossing(const VehiclePath& path, const Box2& body,
+                                         std::size_t first_step) const {
+    if (first_step == 0 && is_outside(path.pose(0).position())) return Crossing{};
+    std::optional<Crossing> first;
+    Sweep sweep = path.sweep();
+    sweep.body = body;
+    sweep.first = first_step;
+    for_each_suspect(sweep, border_.tree(), [&](const Suspect& suspect) {
+      const bool same_step = first && suspect.move == first->step;
+      if (!same_step || suspect.earliest < first->fraction) {
+        const auto fraction = first_contact(body, path.step(suspect.move), border_.segments()[suspect.item]);
+        if (fraction && (!same_step || *fraction < first->fraction)) first = {suspect.move, *fraction};
+      }
+      return first ? first->step + 1 : sweep.end;
+    });
+    return first;
+  }
+
+ private:
+  bool is_outside(Point2 point) const {
+    const bool as_origin = norm(point - origin_) < std::abs(origin_distance_);
+    return (as_origin ? origin_distance_ : border_.signed_distance(point)) > 0;
+  }
+
+  Border border_;
+  Point2 origin_;
+  double origin_distance_ = 0;
+};
+
+class OffRoad final : public Check {
+ public:
+  explicit OffRoad(const CheckSetup& setup)
+      : body_(setup.vehicle.footprint().grown(-touch)),
+        danger_depth_(setup.limit("danger_depth", 0.3)),
+        sliver_(setup.limit("sliver_width", 0.05)),
+        look_ahead_(setup.limit("prepare_distance", 500)) {}
+
+  void prepare(const CheckContext& context, std::vector<NotRun>& not_run) override {
+    if (!context.scene.road) {
+      not_run.push_back({.missing = "road"});
+      return;
+    }
+    const bool same_road = context.scene.road == road_;
+    if (!same_road || !covers(window_, road_->bounds())) {
+      const Box2 needed = bounds_of(context.candidates.columns, context.origin)
+                              .grown(body_.reach() + danger_depth_ + sliver_ + 1);
+      road_ = context.scene.road;
+      if (!same_road || !covers(window_, needed)) trace_edge(needed.grown(look_ahead_));
+    }
+    edge_.set_origin(context.origin);
+    danger_.set_origin(context.origin);
+  }
+
+  void run(const CheckedCandidate& candidate, std::vector<Finding>& findings) const override {
+    const VehiclePath& path = candidate.path;
+    const std::optional<Crossing> leaves = edge_.first_crossing(path, body_, 0);
+    if (!leaves) return;
+    const double time = path.points.t[leaves->step] + leaves->fraction * path.duration(leaves->step);
+    if (const auto deep = danger_.first_crossing(path, body_, leaves->step)) {
+      const double depth = depth_at(path, deep->step + (deep->fraction > 0 ? 1 : 0));
+      findings.push_back({overhang_rule, RiskLevel::danger, time, std::max(depth, danger_depth_ + touch), danger_depth_});
+    } else {
+      findings.push_back({overhang_rule, RiskLevel::low_caution, time,
+                          std::clamp(greatest_depth(path, leaves->step), touch, danger_depth_ + touch), 0});
+    }
+  }
+
+ private:
+  /// Joining a whole city's lanes takes long, so only those that meet `window` are joined.
+  void trace_edge(Box2 window) {
+    std::vector<const Polygon*> outlines;
+    for (;; window = window.grown(window.half_length + window.half_width)) {
+      road_->tree().for_each_near(window, [&](std::size_t area) { outlines.push_back(&road_->areas()[area].outline); });
+      if (!outlines.empty()) break;
+    }
+    edge_ = Fence(Border(outlines, sliver_));
+    danger_ = Fence(edge_.border().widened(danger_depth_));
+    window_ = outlines.size() == road_->areas().size() ? road_->bounds().grown(1) : window;
+  }
+
+  double depth_at(const VehiclePath& path, std::size_t point) const {
+    const Pose2 pose = path.pose(point);
+    return edge_.border().overhang(path.footprint.placed(pose.position(), unit_vector(pose.yaw)));
+  }
+
+  /// At the points from `first` on.
+  double greatest_depth(const VehiclePath& path, std::size_t first) const {
+    double depth = 0;
+    std::size_t block = first / lanes_per_block;
+    unsigned measured = 0;  // A bit for each point of that block.
+    Sweep sweep = path.sweep(0.0);
+    sweep.first = first;
+    for_each_suspect(sweep, edge_.border().tree(), [&](const Suspect& suspect) {
+      if (suspect.move / lanes_per_block != block) measured = 0;
+      block = suspect.move / lanes_per_block;
+      const unsigned bit = 1U << (suspect.move % lanes_per_block);
+      if ((measured & bit) == 0) depth = std::max(depth, depth_at(path, suspect.move));
+      measured |= bit;
+      return sweep.end;
+    });
+    return depth;
+  }
+
+  Box2 body_;
+  double danger_depth_;
+  double sliver_;
+  double look_ahead_;
+  std::shared_ptr<const Road> road_;
+  Box2 window_;  ///< Within it the fences are right.
+  Fence edge_;
+  Fence danger_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_off_road(const CheckSetup& setup) { return std::make_unique<OffRoad>(setup); }
+
+}  // namespace trajudge::validate
