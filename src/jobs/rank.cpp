@@ -11,9 +11,10 @@
 namespace trajudge::jobs {
 namespace {
 
-rank::TrajectoryRankerWrapper make_ranker(const RankerSetup& setup, Warnings& warnings) {
-  return rank::TrajectoryRankerWrapper(
-      io::read_parameters(setup.parameter_files, setup.overrides, warnings), setup.threads);
+replay::Selector make_selector(const RankerSetup& setup, bool validate_all, Warnings& warnings) {
+  return replay::Selector(
+      io::read_parameters(setup.parameter_files, setup.overrides, warnings),
+      {setup.threads, validate_all ? validate::Selection::all : validate::Selection::without_risk});
 }
 
 std::vector<std::filesystem::path> inputs_of(const RankJob& job) {
@@ -28,13 +29,15 @@ std::vector<std::filesystem::path> inputs_of(const RankJob& job) {
 
 RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observer) {
   if (job.output) refuse_to_replace_inputs(*job.output, inputs_of(job));
-  rank::TrajectoryRankerWrapper ranker = make_ranker(job.ranker, warnings);
-  const std::unique_ptr<io::CycleLog> log = io::open_cycle_log(job.log, job.reading, warnings);
+  replay::Selector selector = make_selector(job.ranker, job.validate_all, warnings);
+  io::CycleLogOptions reading = job.reading;
+  if (selector.always_needs_scene()) reading.every_scene = true;
+  const std::unique_ptr<io::CycleLog> log = io::open_cycle_log(job.log, reading, warnings);
   std::optional<io::ScoredBagWriter> writer;
   if (job.output) writer.emplace(*job.output);
 
   replay::RankSummary summary =
-      replay::replay_ranking(*log, ranker, warnings, [&](const replay::RankedCycle& step) {
+      replay::replay_ranking(*log, selector, warnings, [&](const replay::RankedCycle& step) {
         if (writer) writer->write(step.cycle, step.result, log.get());
         return observer(step, log->progress());
       });
@@ -49,13 +52,13 @@ RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver obser
   if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
   RankerSetup setup = job.ranker;
   setup.overrides.insert(setup.overrides.begin(), "evaluation.enable=true");
-  rank::TrajectoryRankerWrapper ranker = make_ranker(setup, warnings);
+  replay::Selector selector = make_selector(setup, false, warnings);
   std::optional<io::JsonlCycleWriter> writer;
   if (job.log) writer.emplace(*job.log);
 
   replay::DemoDrive drive;
   replay::RankSummary summary =
-      replay::replay_ranking(drive, ranker, warnings, [&](const replay::RankedCycle& step) {
+      replay::replay_ranking(drive, selector, warnings, [&](const replay::RankedCycle& step) {
         if (writer) writer->write(step.cycle);
         if (step.result.best_index) drive.follow(*step.result.best_index);
         return observer(step, drive.progress());

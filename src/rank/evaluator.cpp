@@ -75,6 +75,7 @@ Evaluator::Evaluator(const RankerParameters& parameters, const MetricRegistry& r
 
     const Metric::Traits traits = metric->traits();
     needs_route_ = needs_route_ || traits.needs_route;
+    needs_objects_ = needs_objects_ || traits.needs_objects;
     needs_whole_batch_ = needs_whole_batch_ || traits.whole_batch;
     entries_.push_back(
         {std::move(metric), traits.higher_is_better, listed.maximum, std::move(decay)});

@@ -60,6 +60,12 @@ void read_metric(ParameterReader& reader, MetricParameters& metric) {
   reader.require(std::ranges::max(metric.decay_weight) <= max_factor, decay, "is too large");
 }
 
+/// The defaults of a metric that runs only if it is listed.
+MetricParameters optional_metric(std::string_view name) {
+  if (name == "TimeToCollision") return {.name = std::string(name), .weight = 0.6, .maximum = 6};
+  return {std::string(name)};
+}
+
 /// The metrics that `plugin_names` lists. Keys of the others are checked too, as in Autoware.
 std::vector<MetricParameters> read_metrics(ParameterReader& reader,
                                            std::vector<MetricParameters> known) {
@@ -78,7 +84,7 @@ std::vector<MetricParameters> read_metrics(ParameterReader& reader,
     reader.require(std::ranges::count(listed, name, &MetricParameters::name) == 0, key,
                    fmt::format("lists {} twice; raise its weight instead", name));
     const auto found = std::ranges::find(known, name, &MetricParameters::name);
-    listed.push_back(found != known.end() ? *found : MetricParameters{std::string(name)});
+    listed.push_back(found != known.end() ? *found : optional_metric(name));
     if (found == known.end()) read_metric(reader, listed.back());
   }
   return listed;

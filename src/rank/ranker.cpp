@@ -106,7 +106,12 @@ class TrajectoryRanker::Engine {
   const RankerResult& process(const RankerInputTrajectories& candidates,
                               const RankerContext& context) {
     candidates.check_shape();
+    if (!context.grades.empty() && context.grades.size() != candidates.size()) {
+      throw Error("the grades must be as many as the candidates");
+    }
     ego_ = if_finite(context.ego);
+    objects_ = context.objects;
+    grades_ = context.grades;
     start_result(candidates.size());
     if (candidates.size() == 0) return result_;
     score_all(candidates);
@@ -115,6 +120,7 @@ class TrajectoryRanker::Engine {
   }
 
   const RankerParameters& parameters() const { return config_->parameters; }
+  bool needs_objects() const { return parameters().evaluation.enable && config_->evaluator.needs_objects(); }
   PolylineIndex& centerline() { return centerline_; }
   History& history() { return history_; }
 
@@ -123,6 +129,7 @@ class TrajectoryRanker::Engine {
     if (!parameters().evaluation.enable) return QualitySkipped::disabled;
     if (!ego_) return QualitySkipped::no_ego;
     if (config_->evaluator.needs_route() && centerline_.empty()) return QualitySkipped::no_route;
+    if (needs_objects() && objects_ == nullptr) return QualitySkipped::no_objects;
     return std::nullopt;
   }
 
@@ -161,7 +168,7 @@ class TrajectoryRanker::Engine {
         quality && config_->evaluator.needs_whole_batch() ? candidates.size() : usual_chunk;
     const std::size_t total_points = candidates.offsets.back();
     reserve_workspaces(chunk, max_points, total_points);
-    const MetricContext context{ego_.value_or(EgoState{}), now, history_, centerline_, max_points};
+    const MetricContext context{ego_.value_or(EgoState{}), now, history_, centerline_, max_points, objects_};
     if (quality) {
       centerline_.set_origin(ego_->position());
       config_->evaluator.prepare(context);
@@ -204,7 +211,7 @@ class TrajectoryRanker::Engine {
           std::span(workspace.mended_points).subspan(screening_storage_per_point * rows_before));
       ScoredTrajectory& scored = result_.candidates[i];
       scored = {};
-      scored.risk = candidates.info[i].risk.value_or(RiskLevel::fatal);
+      scored.risk = grades_.empty() ? candidates.info[i].risk.value_or(RiskLevel::fatal) : grades_[i].risk;
       scored.invalid = screened.invalid;
       scored.times_derived = screened.times_derived;
       if (screened.invalid) continue;
@@ -247,8 +254,8 @@ class TrajectoryRanker::Engine {
     result_.best_index = first_in_rank(result_.candidates, std::nullopt);
     if (!result_.best_index) return;
     const std::size_t best = *result_.best_index;
-    result_.status =
-        result_.candidates[best].risk >= RiskLevel::danger ? Status::unsafe : Status::ok;
+    result_.status = grades_.empty() || grades_[best].checked ? Status::ok : Status::unchecked;
+    if (result_.candidates[best].risk >= RiskLevel::danger) result_.status = Status::unsafe;
     if (const auto runner_up = first_in_rank(result_.candidates, best)) {
       result_.margin = result_.compare(best, *runner_up);
     }
@@ -263,6 +270,8 @@ class TrajectoryRanker::Engine {
   ThreadArena arena_;
   std::vector<Workspace> workspaces_;
   std::optional<EgoState> ego_;
+  const Objects* objects_ = nullptr;
+  std::span<const Grade> grades_;
   RankerResult result_;
   bool result_is_described_ = false;  ///< Its shares, names and weights are those of `config_`.
 };
@@ -283,6 +292,8 @@ void TrajectoryRanker::configure(RankerParameters defaults, ParameterReader& rea
 }
 
 const RankerParameters& TrajectoryRanker::parameters() const { return engine_->parameters(); }
+
+bool TrajectoryRanker::needs_objects() const { return engine_->needs_objects(); }
 
 void TrajectoryRanker::set_centerline(const Centerline& centerline) {
   engine_->centerline().assign(centerline.pieces);

@@ -14,11 +14,11 @@ std::string_view name_of(Enum value, Names... names) {
 }  // namespace
 
 std::string_view to_string(Status status) {
-  return name_of(status, "ok", "unsafe", "no_candidate");
+  return name_of(status, "ok", "unsafe", "no_candidate", "unchecked");
 }
 
 std::string_view to_string(QualitySkipped reason) {
-  return name_of(reason, "disabled", "no_ego", "no_route");
+  return name_of(reason, "disabled", "no_ego", "no_route", "no_objects");
 }
 
 std::string_view to_string(Term term) {

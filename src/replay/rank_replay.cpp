@@ -4,26 +4,21 @@
 
 namespace trajudge::replay {
 
-RankSummary replay_ranking(CycleSource& source, rank::TrajectoryRankerWrapper& ranker,
+RankSummary replay_ranking(CycleSource& source, Selector& selector,
                            Warnings& warnings, FunctionRef<bool(const RankedCycle&)> on_cycle) {
   using Clock = std::chrono::steady_clock;
-  for (const std::string& message : ranker.warnings().messages()) warnings.add(message);
+  for (const std::string& message : selector.warnings().messages()) warnings.add(message);
 
   RankSummary summary;
   WinnerTracker winners;
   RankWarnings warner(warnings);
-  std::shared_ptr<const Centerline> route;
   Cycle cycle;
   while (source.next(cycle)) {
     const Clock::time_point start = Clock::now();
-    if (cycle.centerline != route) {
-      route = cycle.centerline;
-      ranker.set_centerline(route ? *route : Centerline{});
-    }
-    const rank::RankerResult& result = ranker.rank(cycle.candidates, {.ego = cycle.ego});
+    const auto [validation, result] = selector.process(cycle);
     const Clock::duration compute_time = Clock::now() - start;
 
-    const RankedCycle step{summary.cycles, cycle, result, winners.next(cycle.candidates, result),
+    const RankedCycle step{summary.cycles, cycle, result, validation, winners.next(cycle.candidates, result),
                            compute_time};
     warner.check(step);
     summary.add(step);

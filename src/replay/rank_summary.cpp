@@ -35,8 +35,33 @@ void add_candidates(RankSummary& summary, const RankedCycle& step) {
       RankSummary::Invalids& invalids = summary.invalid[*reason];
       if (invalids.count++ == 0) invalids.first_id = info.id;
       invalids.cycles.add(step.index);
-    } else if (!info.risk) {
-      ++summary.ungraded;
+    }
+  }
+}
+
+void add_validation(RankSummary& summary, const RankedCycle& step) {
+  for (std::size_t i = 0; i < step.validation.candidates.size(); ++i) {
+    if (!step.validation.candidates[i].risk || step.result.candidates[i].invalid) continue;
+    ++summary.validated;
+    std::string_view last_check;
+    for (const validate::Finding& finding : step.validation.findings(i)) {
+      if (std::exchange(last_check, finding.check) == finding.check) continue;
+      auto entry = summary.flagged.find(finding.check);
+      if (entry == summary.flagged.end()) {
+        entry = summary.flagged.emplace(finding.check, RankSummary::Flagged{.shadow = finding.shadow}).first;
+      }
+      ++entry->second.candidates;
+      if (step.result.best_index == i) entry->second.winners.add(step.index);
+    }
+  }
+  for (const validate::NotRun& skipped : step.validation.not_run) {
+    const auto known = std::ranges::find(summary.not_run, skipped, [](const RankSummary::Skipped& entry) {
+      return validate::NotRun{entry.check, entry.rule, entry.missing};
+    });
+    if (known != summary.not_run.end()) {
+      ++known->cycles;
+    } else {
+      summary.not_run.push_back({std::string(skipped.check), std::string(skipped.rule), std::string(skipped.missing), 1});
     }
   }
 }
@@ -87,9 +112,11 @@ void RankSummary::add(const RankedCycle& step) {
   if (result.margin) ++decided_by[result.margin->term];
   if (step.change) add_change(*this, *step.change, {step.index, elapsed});
   if (result.status == rank::Status::unsafe) unsafe.add(step.index);
+  if (result.status == rank::Status::unchecked) unchecked.add(step.index);
   if (result.status == rank::Status::no_candidate) no_candidate.add(step.index);
   if (result.quality_skipped && result.best_index) ++quality_skipped[*result.quality_skipped];
   add_candidates(*this, step);
+  add_validation(*this, step);
   add_metric_spreads(*this, result);
 }
 

@@ -25,6 +25,11 @@ void RankWarnings::check(const RankedCycle& step) {
          "quality is enabled but is skipped where there is no route; give --map, with --route if "
          "the log has none, or --set evaluation.lateral_deviation.enable=false");
   }
+  if (step.result.quality_skipped == rank::QualitySkipped::no_objects && first_time(told_no_objects_)) {
+    warn(step,
+         "quality is enabled but is skipped where the objects that a listed metric needs are "
+         "unknown; a bag needs PredictedObjects, and a line of JSON needs \"objects\"");
+  }
   for (std::size_t i = 0; i < step.result.candidates.size(); ++i) check_candidate(step, i);
 }
 
@@ -32,12 +37,6 @@ void RankWarnings::check_candidate(const RankedCycle& step, std::size_t index) {
   const CandidateInfo& info = step.cycle.candidates.info(index);
   const rank::ScoredTrajectory& scored = step.result.candidates[index];
   if (scored.invalid) return;
-  if (!info.risk && first_time(told_no_risk_)) {
-    warn(step, fmt::format("candidate '{}' has no risk level. Nothing shows that such a candidate "
-                           "is safe, so it is ranked as fatal; record the validator's reports in "
-                           "the bag, or give it a \"risk\" in JSON Lines",
-                           info.id));
-  }
   if (scored.times_derived && first_time(told_derived_times_)) {
     warn(step, fmt::format("every time of candidate '{}' is 0; the times of such a candidate are "
                            "derived from its distances and speeds",

@@ -21,7 +21,7 @@ class RankWarnings {
 
   Warnings& warnings_;
   std::set<std::string> unknown_generators_;
-  bool told_no_risk_ = false;
+  bool told_no_objects_ = false;
   bool told_derived_times_ = false;
   bool told_no_ego_ = false;
   bool told_no_route_ = false;

@@ -6,6 +6,7 @@
 #include <numeric>
 #include <tuple>
 
+#include "trajudge/report/findings.hpp"
 #include "trajudge/report/table.hpp"
 #include "trajudge/report/text.hpp"
 
@@ -46,6 +47,7 @@ std::string verdict(const replay::RankedCycle& step) {
   if (result.status == rank::Status::unsafe) {
     text += fmt::format("; UNSAFE, as it is {}", to_string(result.best_trajectory_info()->risk));
   }
+  if (result.status == rank::Status::unchecked) text += "; UNCHECKED for collisions";
   return text;
 }
 
@@ -66,7 +68,8 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
                {"score", Align::right},
                {"safety", Align::right},
                {"source", Align::right},
-               {"quality", Align::right}});
+               {"quality", Align::right},
+ {"worst finding"}});
   for (const std::size_t i : order_of_merit(result)) {
     const CandidateInfo& info = step.cycle.candidates.info(i);
     const rank::ScoredTrajectory& scored = result.candidates[i];
@@ -75,15 +78,20 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
                      fmt::format("invalid: {}", to_string(*scored.invalid))});
       continue;
     }
+    const validate::Finding* worst = step.validation.worst_finding(i);
     table.add_row({info.id, generator_cell(info.id, info.generator),
-                   fmt::format("{}{}", to_string(scored.risk), info.risk ? "" : " (ungraded)"),
+                   std::string(to_string(scored.risk)),
                    figure(scored.score), figure(scored.safety_penalty),
                    figure(scored.source_penalty),
-                   result.quality_skipped ? "-" : figure(scored.quality_penalty)});
+                   result.quality_skipped ? "-" : figure(scored.quality_penalty), worst ? brief(*worst, step.cycle) : ""});
   }
   return fmt::format("{}{}  score = 1 - {:.3f} safety - {:.3f} source - {:.3f} quality\n", heading,
                      table.text(), result.shares.safety, result.shares.source,
                      result.shares.quality);
+}
+
+std::string cycle_findings_text(const replay::RankedCycle& step) {
+  return findings_text(step, order_of_merit(step.result));
 }
 
 std::string cycle_metrics_text(const replay::RankedCycle& step) {
@@ -170,6 +178,8 @@ std::string_view meaning_of(rank::QualitySkipped reason) {
       return "there is no ego pose";
     case rank::QualitySkipped::no_route:
       return "there is no route";
+    case rank::QualitySkipped::no_objects:
+      return "the objects are unknown";
   }
   return {};
 }

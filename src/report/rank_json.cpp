@@ -1,5 +1,6 @@
 #include "trajudge/report/rank_json.hpp"
 
+#include "trajudge/report/findings.hpp"
 #include "trajudge/report/rank_cycle.hpp"
 
 namespace trajudge::report {
@@ -24,7 +25,12 @@ void write_candidate(io::JsonWriter& json, const replay::RankedCycle& step, std:
   for (std::size_t metric = 0; metric < values.size(); ++metric) {
     json.field(step.result.metric_names[metric], values[metric]);
   }
-  json.end_object().end_object();
+  json.end_object();
+  if (step.validation.candidates[index].risk) {
+    if (info.risk) json.field("given_risk", to_string(*info.risk));
+    write_findings(json.key("findings"), step, index);
+  }
+  json.end_object();
 }
 
 void write_margin(io::JsonWriter& json, const replay::RankedCycle& step) {
@@ -53,6 +59,11 @@ void write_rank_record(io::JsonWriter& json, const replay::RankedCycle& step, bo
     json.field("from", step.change->from).field("reason", reason_for(*step.change)).end_object();
   }
   if (result.quality_skipped) json.field("quality_skipped", to_string(*result.quality_skipped));
+  if (!step.validation.not_run.empty()) {
+    json.key("not_run").begin_array();
+    for (const validate::NotRun& skipped : step.validation.not_run) json.value(name_of(skipped));
+    json.end_array();
+  }
   if (with_timing) {
     json.field("compute_us", std::chrono::duration<double, std::micro>(step.compute_time).count());
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "trajudge/report/findings.hpp"
 #include "trajudge/report/rank_cycle.hpp"
 #include "trajudge/report/table.hpp"
 #include "trajudge/report/text.hpp"
@@ -103,8 +104,8 @@ std::string count_line(std::string_view label, const replay::CycleSet& cycles) {
 
 std::string troubles(const RankSummary& summary) {
   std::string text = count_line("Unsafe cycles", summary.unsafe);
-  if (summary.ungraded > 0) {
-    text += fmt::format("Ungraded candidates, ranked as fatal: {}\n", summary.ungraded);
+  if (summary.unchecked.count > 0) {
+    text += count_line("Cycles whose winner nobody checked for collisions", summary.unchecked);
   }
   if (summary.no_candidate.count > 0) {
     text += count_line("Cycles with no valid candidate", summary.no_candidate);
@@ -114,6 +115,22 @@ std::string troubles(const RankSummary& summary) {
   for (const auto& [reason, invalids] : summary.invalid) {
     text += fmt::format("  {} {} ({}) in {}, first {}\n", invalids.count, to_string(reason),
                         meaning_of(reason), where(invalids.cycles), printable(invalids.first_id));
+  }
+  return text;
+}
+
+std::string validation(const RankSummary& summary) {
+  if (summary.validated == 0) return {};
+  std::string text = fmt::format("Validated candidates: {}{}\n", summary.validated,
+                                 summary.flagged.empty() ? ", with no findings" : "");
+  for (const auto& [check, flagged] : summary.flagged) {
+    text += fmt::format("  {} with {}{}; {}\n", flagged.candidates, printable(check),
+                        flagged.shadow ? " (shadow)" : "",
+                        flagged.winners.count == 0 ? "never the winner" : "the winner in " + where(flagged.winners));
+  }
+  for (const auto& [check, rule, missing, cycles] : summary.not_run) {
+    text += printable(fmt::format("  {} was not run in {}: no {}", name_of({check, rule, missing}),
+                                  counted(cycles, "cycle"), missing)) + '\n';
   }
   return text;
 }
@@ -141,7 +158,7 @@ std::string what_counted(const RankSummary& summary) {
 }  // namespace
 
 std::string rank_summary_text(const RankSummary& summary, std::string_view topic) {
-  return heading(summary, topic) + winners(summary) + changes(summary) + troubles(summary) +
+  return heading(summary, topic) + winners(summary) + changes(summary) + troubles(summary) + validation(summary) +
          what_counted(summary);
 }
 
@@ -156,7 +173,8 @@ Figures rank_figures(const RankSummary& summary) {
           figure("changes", summary.changes),
           figure("generator_changes", summary.generator_changes),
           figure("unsafe", summary.unsafe.count),
-          figure("ungraded", summary.ungraded),
+          figure("unchecked", summary.unchecked.count),
+ figure("validated", summary.validated),
           figure("no_candidate", summary.no_candidate.count),
           figure("invalid", summary.invalid_candidates()),
           figure("quality_skipped", quality_skipped),

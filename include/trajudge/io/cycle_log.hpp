@@ -18,6 +18,8 @@ struct CycleLogOptions {
   std::optional<std::filesystem::path> map;    ///< A Lanelet2 .osm file.
   std::optional<std::filesystem::path> route;  ///< A route as YAML; it replaces the log's own.
   std::map<std::string, std::string> topics;   ///< Topics chosen by hand, by role.
+  /// Reads the objects and the road of every cycle, and not only where a candidate has no risk.
+  bool every_scene = false;
 };
 
 /// What a log says of a candidate's points beyond what is ranked. A column that it lacks is empty.

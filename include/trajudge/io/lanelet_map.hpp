@@ -2,12 +2,14 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "trajudge/base/warnings.hpp"
 #include "trajudge/geometry/point.hpp"
+#include "trajudge/trajectory/road.hpp"
 
 namespace trajudge::io {
 
@@ -44,5 +46,8 @@ struct LaneletMap {
 /// Reads a Lanelet2 .osm file, or the lanelet2_map.osm of a folder, with the projector that
 /// map_projector_info.yaml beside it names. A broken lanelet is left out with a warning.
 LaneletMap read_lanelet_map(const std::filesystem::path& path, Warnings& warnings);
+
+/// The lanelets, but for those of walkers and cyclists. Null if none is left.
+std::shared_ptr<const Road> road_of(const LaneletMap& map);
 
 }  // namespace trajudge::io

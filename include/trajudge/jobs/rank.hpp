@@ -23,6 +23,7 @@ struct RankJob {
   io::CycleLogOptions reading;
   RankerSetup ranker;
   std::optional<std::filesystem::path> output;  ///< For an MCAP of the scored candidates.
+  bool validate_all = false;  ///< Otherwise only candidates without a risk are validated.
 };
 
 /// The generated drive of replay::DemoDrive, with quality on unless an override turns it off.

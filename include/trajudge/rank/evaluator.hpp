@@ -23,6 +23,7 @@ class Evaluator {
   const std::vector<double>& weights() const { return weights_; }
 
   bool needs_route() const { return needs_route_; }
+  bool needs_objects() const { return needs_objects_; }
   bool needs_whole_batch() const { return needs_whole_batch_; }
 
   /// How many samples have a weight in some metric.
@@ -50,6 +51,7 @@ class Evaluator {
   std::vector<double> weights_;
   std::size_t samples_ = 0;
   bool needs_route_ = false;
+  bool needs_objects_ = false;
   bool needs_whole_batch_ = false;
 };
 

@@ -9,6 +9,7 @@
 #include "trajudge/rank/history.hpp"
 #include "trajudge/rank/parameters.hpp"
 #include "trajudge/trajectory/interpolation.hpp"
+#include "trajudge/trajectory/objects.hpp"
 
 namespace trajudge::rank {
 
@@ -19,6 +20,7 @@ struct MetricContext {
   const History& history;
   const PolylineIndex& centerline;  ///< Its origin is the ego position. Empty without a route.
   std::size_t max_points;           ///< Of any candidate: for reserving memory.
+  const Objects* objects = nullptr;  ///< Null if they are unknown.
 };
 
 /// A polyline relative to the ego position, with the axes of the map.
@@ -75,6 +77,7 @@ class Metric {
   struct Traits {
     bool higher_is_better = false;
     bool needs_route = false;  ///< Without a route, the quality term is then skipped.
+    bool needs_objects = false;  ///< Likewise.
     bool whole_batch = false;  ///< One evaluate() a cycle, on the caller's thread. Slower.
   };
 

@@ -12,9 +12,17 @@ namespace trajudge::rank {
 
 using RankerInputTrajectories = CandidateBatchView;
 
+/// A validator's word on a candidate.
+struct Grade {
+  RiskLevel risk = RiskLevel::fatal;
+  bool checked = true;  ///< False if nobody has looked for collisions.
+};
+
 /// What the ranker needs to know of a cycle besides its candidates.
 struct RankerContext {
   std::optional<EgoState> ego;  ///< Without a finite one, the quality term is skipped.
+  const Objects* objects = nullptr;  ///< For metrics that need them. Null means unknown.
+  std::span<const Grade> grades;  ///< If given, one for each candidate, in place of its own risk.
 };
 
 /// Scores candidates by safety, source and quality, and remembers the best.
@@ -33,6 +41,9 @@ class TrajectoryRanker {
   void configure(RankerParameters defaults, ParameterReader& reader);
 
   const RankerParameters& parameters() const;
+
+  /// Whether a metric that counts uses the objects.
+  bool needs_objects() const;
 
   /// Sets the route; one without points means that there is none. Throws Error for a coordinate
   /// that is not finite.

@@ -19,10 +19,11 @@ inline constexpr double score_tie = 1e-7;
 enum class Status : std::uint8_t {
   ok,
   unsafe,       ///< The best candidate is `danger` or `fatal`.
-  no_candidate  ///< None was valid.
+  no_candidate,  ///< None was valid.
+  unchecked  ///< The best is not known to be unsafe, but nobody has looked for collisions.
 };
 
-enum class QualitySkipped : std::uint8_t { disabled, no_ego, no_route };
+enum class QualitySkipped : std::uint8_t { disabled, no_ego, no_route, no_objects };
 
 /// What separated two candidates: a term of the score, or the rule that broke their tie.
 enum class Term : std::uint8_t { safety, source, quality, tie_lower_risk, tie_input_order };

@@ -61,6 +61,19 @@ struct RankSummary {
     std::string first_id;
     CycleSet cycles;
   };
+  /// The candidates in which one check found something.
+  struct Flagged {
+    std::size_t candidates = 0;
+    CycleSet winners;
+    bool shadow = false;
+  };
+  /// As validate::NotRun, and how often.
+  struct Skipped {
+    std::string check;
+    std::string rule;
+    std::string missing;
+    std::size_t cycles = 0;
+  };
   struct MetricSpread {
     std::string name;
     double widest = 0;  ///< The largest difference between two candidates of one cycle.
@@ -84,7 +97,11 @@ struct RankSummary {
   CycleSet unsafe;
   CycleSet no_candidate;
   std::map<Invalid, Invalids> invalid;
-  std::size_t ungraded = 0;  ///< Valid candidates that came without a risk.
+
+  CycleSet unchecked;
+  std::size_t validated = 0;  ///< Candidates that the validator graded.
+  std::map<std::string, Flagged, std::less<>> flagged;  ///< By check.
+  std::vector<Skipped> not_run;
 
   std::map<rank::QualitySkipped, std::size_t> quality_skipped;  ///< Cycles.
   /// Empty until quality has compared two candidates.

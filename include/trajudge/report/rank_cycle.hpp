@@ -11,6 +11,9 @@ namespace trajudge::report {
 /// Who won and why, then every candidate with its score and penalties, best first.
 std::string cycle_scores_text(const replay::RankedCycle& step);
 
+/// Every finding of the validator, and the checks that it could not run.
+std::string cycle_findings_text(const replay::RankedCycle& step);
+
 /// Every candidate's value of each metric, or why there are none.
 std::string cycle_metrics_text(const replay::RankedCycle& step);
 

@@ -6,6 +6,7 @@
 
 #include "io/jsonl/extra_columns.hpp"
 #include "io/jsonl/json_lines.hpp"
+#include "io/jsonl/scene_reader.hpp"
 #include "io/numbers.hpp"
 #include "trajudge/base/text.hpp"
 #include "trajudge/io/jsonl_cycles.hpp"
@@ -145,21 +146,17 @@ class CenterlineReader {
 class JsonlCycleLog final : public CycleLog {
  public:
   JsonlCycleLog(const std::filesystem::path& path, const CycleLogOptions& options,
-                Warnings& warnings)
-      : lines_(path, warnings), route_is_given_(options.route.has_value()) {
+                const std::optional<LaneletMap>& map, Warnings& warnings)
+      : lines_(path, warnings),
+        scene_(lines_, map ? road_of(*map) : nullptr),
+        route_is_given_(options.route.has_value()),
+        every_scene_(options.every_scene) {
     if (options.route) {
-      if (!options.map) {
-        throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
-      }
-      Centerline centerline =
-          route_centerline(read_lanelet_map(*options.map, warnings), read_route(*options.route));
+      if (!map) throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
+      Centerline centerline = route_centerline(*map, read_route(*options.route));
       if (!centerline.pieces.empty()) {
         centerline_ = std::make_shared<const Centerline>(std::move(centerline));
       }
-    } else if (options.map) {
-      const LaneletMap map = read_lanelet_map(*options.map, warnings);
-      warnings.add(map.origin +
-                   ": is not used, as JSON Lines name no lanelets; add --route FILE.yaml");
     }
     if (!options.topics.empty()) {
       throw Error(path.string() + ": JSON Lines have no topics; leave out --topic");
@@ -179,7 +176,9 @@ class JsonlCycleLog final : public CycleLog {
   void read_cycle(JsonValue record, replay::Cycle& cycle) {
     cycle.stamp = no_stamp;
     cycle.ego.reset();
+    cycle.speed_limit.reset();
     cycle.candidates.clear();
+    scene_.start_line();
     cycle_keys_.read(record, [&](std::string_view key, JsonValue value) {
       if (key == "candidates") {
         candidates_.read_all(value, cycle.candidates);
@@ -189,20 +188,29 @@ class JsonlCycleLog final : public CycleLog {
         cycle.ego = read_ego(value);
       } else if (key == "centerline" && !route_is_given_) {
         centerlines_.read(value, centerline_);
+      } else if (key == "speed_limit") {
+        cycle.speed_limit = json_number(value);
+        if (!(*cycle.speed_limit >= 0)) throw Error("expected a speed of 0 m/s or more");
+      } else {
+        scene_.note(key, value);
       }
     });
     cycle.centerline = centerline_;
     complete_stamps(cycle);
+    scene_.end_line(cycle, every_scene_ || cycle.lacks_risks());
   }
 
   std::optional<EgoState> read_ego(JsonValue object) {
-    EgoState ego;
+    EgoState ego{.v_known = false};
     ego_keys_.read(object, [&](std::string_view key, JsonValue value) {
       const double number = json_number(value);
       if (key == "x") ego.x = number;
       if (key == "y") ego.y = number;
       if (key == "yaw") ego.yaw = number;
-      if (key == "v") ego.v = number;
+      if (key == "v") {
+ ego.v = number;
+ ego.v_known = true;
+ }
     });
     if (std::isfinite(ego.x + ego.y + ego.yaw + ego.v)) return ego;
     lines_.warn("the ego state is not finite, so the cycle has none");
@@ -239,14 +247,16 @@ class JsonlCycleLog final : public CycleLog {
   JsonLines lines_;
   JsonKeys cycle_keys_{lines_,
                        {.required = {"candidates"},
-                        .optional = {"stamp", "ego", "centerline"},
-                        .skipped = {"objects", "drivable", "speed_limit", "driven"}}};
+                        .optional = {"stamp", "ego", "centerline", "objects", "objects_stamp", "drivable", "drivable_speed_limits", "speed_limit"},
+                        .skipped = {"driven"}}};
   JsonKeys ego_keys_{lines_, {.required = {"x", "y", "yaw"}, .optional = {"v"}, .skipped = {"z"}}};
   CandidateReader candidates_{lines_};
   mutable ExtraColumnsReader extras_{lines_};
   CenterlineReader centerlines_;
   std::shared_ptr<const Centerline> centerline_;
+  SceneReader scene_;
   bool route_is_given_;
+  bool every_scene_;
   Stamp last_stamp_{};
   std::optional<bool> stamped_;  ///< Empty until a line has candidates.
   bool warned_of_stamp_ = false;
@@ -256,7 +266,9 @@ class JsonlCycleLog final : public CycleLog {
 
 std::unique_ptr<CycleLog> open_jsonl_cycle_log(const std::filesystem::path& path,
                                                const CycleLogOptions& options, Warnings& warnings) {
-  return std::make_unique<JsonlCycleLog>(path, options, warnings);
+  std::optional<LaneletMap> map;
+  if (options.map) map = read_lanelet_map(*options.map, warnings);
+  return std::make_unique<JsonlCycleLog>(path, options, map, warnings);
 }
 
 }  // namespace trajudge::io

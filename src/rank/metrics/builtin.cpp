@@ -10,6 +10,7 @@ MetricRegistry builtin_metrics() {
   registry.add("LateralDeviation", make_lateral_deviation);
   registry.add("SteeringConsistency", make_steering_consistency);
   registry.add("TrajectoryConsistency", make_trajectory_consistency);
+  registry.add("TimeToCollision", make_time_to_collision);
   return registry;
 }
 

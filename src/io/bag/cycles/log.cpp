@@ -3,6 +3,7 @@
 
 #include "io/bag/cycles/conversion.hpp"
 #include "io/bag/cycles/ego_track.hpp"
+#include "io/bag/cycles/object_track.hpp"
 #include "io/bag/cycles/risk_track.hpp"
 #include "io/bag/cycles/route_track.hpp"
 #include "io/bag/decode.hpp"
@@ -33,7 +34,7 @@ Topics choose_topics(const Bag& bag, const CycleLogOptions& options, Warnings& w
   TopicRole reports{"reports", {msg::ValidationReports::type}};
   const TopicRole odometry{"odometry", {msg::Odometry::type}, {"localization/kinematic_state"}};
   const TopicRole route{"route", {msg::LaneletRoute::type}, {"planning/mission_planning/route"}};
-  check_roles(options.topics, std::array{candidates, reports, odometry, route});
+  check_roles(options.topics, std::array{candidates, reports, odometry, route, ObjectTrack::role()});
 
   Topics topics{require_topic(bag, candidates, options.topics)};
   // A selector publishes NODE/output/... and NODE/debug/validation_reports.
@@ -81,6 +82,10 @@ class BagCycleLog final : public CycleLog {
       cycle.stamp = newest_stamp(message);
       cycle.ego = ego_.at(message_.log_time, frame);
       cycle.centerline = route_.at(message_.log_time, frame);
+      const bool needs_scene = every_scene_ || cycle.lacks_risks();
+      cycle.road = needs_scene ? route_.road() : nullptr;
+      cycle.objects = needs_scene ? objects_.at(message_.log_time, cycle.stamp, frame) : nullptr;
+      cycle.speed_limit.reset();
       return true;
     }
     return false;
@@ -100,7 +105,9 @@ class BagCycleLog final : public CycleLog {
         risks_(bag_, topics.reports, std::move(streams[1]), topic_.ends_with(validated_topic),
                warnings),
         ego_(bag_, std::move(streams[2]), warnings),
-        route_(bag_, topics.route, std::move(streams[3]), options, warnings) {}
+        route_(bag_, topics.route, std::move(streams[3]), options, warnings),
+ objects_(bag_, options.topics, warnings),
+ every_scene_(options.every_scene) {}
 
   bool reports_are_cut_off() const {
     return bag_.cut_off() && bag_.end_time() - message_.log_time < RiskTrack::reach &&
@@ -136,6 +143,8 @@ class BagCycleLog final : public CycleLog {
   RiskTrack risks_;
   EgoTrack ego_;
   RouteTrack route_;
+  ObjectTrack objects_;
+  bool every_scene_;
   BagMessage message_;
   msg::CandidatesReader reader_;
   BatchFromMessage converter_;

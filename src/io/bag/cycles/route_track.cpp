@@ -43,6 +43,11 @@ std::shared_ptr<const Centerline> RouteTrack::at(Stamp log_time, std::string_vie
   return nullptr;
 }
 
+const std::shared_ptr<const Road>& RouteTrack::road() {
+  if (map_ && !road_) road_ = road_of(*map_);
+  return road_;
+}
+
 void RouteTrack::follow(const Route& route) {
   if (route.segments == segments_) return;
   segments_ = route.segments;

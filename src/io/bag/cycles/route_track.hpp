@@ -24,6 +24,9 @@ class RouteTrack {
   /// Throws Error if the route is not of the map.
   std::shared_ptr<const Centerline> at(Stamp log_time, std::string_view frame);
 
+  /// Null without a map.
+  const std::shared_ptr<const Road>& road();
+
  private:
   void follow(const Route& route);
 
@@ -31,6 +34,7 @@ class RouteTrack {
   std::unique_ptr<MessageStream> routes_;
   Warnings& warnings_;
   std::optional<LaneletMap> map_;
+  std::shared_ptr<const Road> road_;
   std::vector<RouteSegment> segments_;
   std::string frame_;
   std::shared_ptr<const Centerline> centerline_;
