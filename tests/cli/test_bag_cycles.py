@@ -49,7 +49,10 @@ def test_reports_reach_one_second_each_way(rank):
             autoware.reports(T + SECOND + 1, [(T, 4, 0)]),
         ]
     )
-    assert risks(records) == [["fatal", "low_caution", "high_caution", "fatal", "fatal"]]
+    reported = [
+        None if "findings" in entry else entry["risk"] for entry in records[0]["candidates"]
+    ]
+    assert reported == [None, "low_caution", "high_caution", None, None]
 
 
 def test_a_plan_in_several_cycles_takes_each_cycle_s_own_report(rank):

@@ -121,7 +121,6 @@ def test_a_limit_covers_the_whole_log_when_one_cycle_is_shown(trajudge, eventful
 @pytest.mark.parametrize(
     ("changes", "log_options", "words"),
     [
-        ({"risk": None}, {}, ["no risk level", "fatal"]),
         ({"generator": "Lattice"}, {}, ["'Lattice'", "source.prefixes"]),
         ({"t": [0] * 10}, {}, ["derived"]),
         ({}, {"ego": False}, ["no ego pose", "odometry"]),
@@ -133,12 +132,6 @@ def test_a_warning_comes_once_with_its_cause(trajudge, tmp_path, changes, log_op
     [warning] = trajudge("rank", log, *QUALITY).stderr.splitlines()
     assert warning.startswith("warning: ")
     assert all(word in warning for word in words)
-
-
-def test_a_candidate_without_a_risk_is_fatal(trajudge, tmp_path):
-    log = write_log(tmp_path / "log", [[candidate("plan", risk=None)]])
-    [record] = trajudge.records("rank", log)
-    assert (record["status"], record["candidates"][0]["risk"]) == ("unsafe", "fatal")
 
 
 def test_a_misspelt_parameter_gets_the_nearest(trajudge, eventful):

@@ -69,7 +69,7 @@ TEST(Collision, KeepsToTheObjectsClockAndPresence) {
 }
 
 TEST(OffRoad, GradesByDepth) {
-  const std::vector road{rectangle(-10, -2, 100, 2)};
+  const std::vector<Polygon> road{rectangle(-10, -2, 100, 2)};
   EXPECT_THAT(on(road, straight(10, 2 - half_width)), IsEmpty());
   EXPECT_THAT(on(road, straight(10, 2.2 - half_width)), ElementsAre(Is("overhang", low_caution, 0, 0.2)));
   EXPECT_THAT(on(road, straight(10, 2.4 - half_width)), ElementsAre(Is("overhang", danger, 0, 0.4)));
