@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 #include <span>
+#include <utility>
 
 #include "critics/episodes/noise.hpp"
 
@@ -12,7 +13,7 @@ namespace {
 
 /// In deviations of the noise: of a velocity, and of the step between two poses.
 constexpr double velocity_margin = 3.5;
-constexpr double step_margin = 6;
+constexpr double step_margin = 5;
 
 /// A robot that moves less than this, in m or rad, has not turned back.
 double least_travel(Axis axis) { return axis == Axis::theta ? 0.008 : 0.0015; }
@@ -47,7 +48,8 @@ void FlipFinder::flush(Sink sink) {
     const std::span values = std::span(track.values).first(size_);
     const double earlier = track.noise;
     if (size_ >= block_size / 2 || blocks_ == 0) {
-      const bool clean = signal_ == Signal::command && repeats_itself(values);
+      const bool repeats = signal_ == Signal::command && repeats_itself(values);
+      const bool clean = std::exchange(track.repeats, repeats) || repeats;
       const double negligible = signal_ == Signal::pose ? least_travel(axis) / step_margin
                                                         : track.least_speed / velocity_margin;
       track.noise = clean ? 0 : std::min(noise_of(values, negligible), most_noise(signal_, axis));
@@ -110,10 +112,13 @@ void FlipFinder::follow_steps(Axis axis, Track& track, Sink sink) const {
     }
     if (track.direction == 0 || track.direction * track.back < 0) {
       if (std::abs(track.back) <= threshold) continue;
-      // Noise inflates the speed between two poses, so a sine's peak bounds it.
       const double duration = std::max(to_seconds(swing.stamp - track.swing_start), 1e-9);
-      swing.peak = std::min(swing.peak, std::numbers::pi / 2 * std::abs(swing.travel) / duration);
-      swing.faint = std::abs(swing.travel) < 1.5 * step_margin * track.noise;
+      const double travel = std::abs(swing.travel);
+      // Localisation moves the pose in one step, between times of rest.
+      const bool jump = duration > 4 * intervals_[i] && swing.peak * intervals_[i] > 0.7 * travel;
+      swing.faint = jump || travel < 1.5 * step_margin * track.noise;
+      // Noise inflates the speed between two poses, so a sine's peak bounds it.
+      swing.peak = std::min(swing.peak, std::numbers::pi / 2 * travel / duration);
       if (track.direction != 0) sink(axis, swing);
       track.swing_start = swing.stamp;
       track.direction = track.back > 0 ? 1 : -1;

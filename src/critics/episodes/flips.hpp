@@ -55,6 +55,7 @@ class FlipFinder {
     std::array<double, block_size> values{};
     double least_speed = 0;  ///< Up to this a velocity has no sign.
     double noise = 0;        ///< The deviation of the last block's values.
+    bool repeats = false;    ///< Whether the last block repeated its values, as commands do.
     double threshold_sum = 0;
     int direction = 0;
     Flip swing;            ///< So far. For poses, up to the farthest point.

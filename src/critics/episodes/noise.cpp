@@ -51,17 +51,22 @@ double noise_of(std::span<const double> values, double negligible) {
   constexpr std::size_t longest_shift = 10;
   if (values.size() < 4) return 0;
   const double first = deviation_at_shift(values, 1);
+  if (2 * first <= negligible) return first;
+  double least = std::min(first, deviation_from_a_sine(values));
   double most = first;
-  double least = most <= negligible ? most : std::min(most, deviation_from_a_sine(values));
+  double sum = first;
   const std::size_t shifts = std::min(longest_shift, values.size() / 2);
-  for (std::size_t shift = 2; shift <= shifts && least > negligible; ++shift) {
+  for (std::size_t shift = 2; shift <= shifts; ++shift) {
     const double deviation = deviation_at_shift(values, shift);
+    least = std::min(least, deviation);
     most = std::max(most, deviation);
+    sum += deviation;
     // A deep dip, or a rise and a dip, prove an oscillation that is too uneven to cancel.
-    const bool dips = deviation < (first < 0.75 * most ? 0.55 : 0.33) * most;
-    least = std::min(least, dips ? std::min(deviation, most / 10) : deviation);
+    if (deviation < (first < 0.75 * most ? 0.5 : 0.3) * most) return std::min(least, most / 10);
+    if (2 * least <= negligible) return least;
   }
-  return least;
+  // Filtered noise shows its full size only at the longer shifts.
+  return most < 2.5 * least ? sum / static_cast<double>(shifts) : least;
 }
 
 bool repeats_itself(std::span<const double> values) {
@@ -72,7 +77,7 @@ bool repeats_itself(std::span<const double> values) {
     ++moving;
     if (values[i] == values[i - 1]) ++repeated;
   }
-  return 4 * repeated >= moving;
+  return repeated > 0 && repeated >= std::min<std::size_t>(moving / 4, 10) && moving > 3;
 }
 
 }  // namespace trajudge::critics
