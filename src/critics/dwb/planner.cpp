@@ -1,0 +1,194 @@
+#include "trajudge/critics/planner.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "critics/dwb/generator.hpp"
+#include "trajudge/base/error.hpp"
+#include "trajudge/geometry/angle.hpp"
+
+namespace trajudge::critics {
+namespace {
+
+void check_input(const Costmap& costmap, const PlanQuery& query) {
+  // Beyond this a double no longer tells the parts of a cell apart.
+  constexpr double farthest = 1e11;  // cells
+  const bool is_sized = costmap.width > 0 && costmap.height > 0 &&
+                        costmap.cells.size() == costmap.box().size() &&
+                        costmap.cells.size() <= GridFrame::max_cells;
+  if (!is_sized || !std::isfinite(costmap.resolution) ||
+      !(norm(costmap.origin) < farthest * costmap.resolution)) {
+    throw Error("a costmap needs width × height cells, a positive resolution and a near origin");
+  }
+  const auto finite = [](const Pose2& pose) { return is_finite(pose); };
+  if (!finite(query.pose) || !finite(query.goal) || !std::ranges::all_of(query.plan, finite)) {
+    throw Error("the pose, the goal and the plan must be finite");
+  }
+  if (!std::ranges::all_of(axes, [&](Axis axis) {
+        return std::abs(query.velocity[axis]) <= SamplingOptions::max_speed;
+      })) {
+    throw Error("the velocity must be finite, and within 100 m/s and 100 rad/s");
+  }
+}
+
+/// The highest total that ties with `lowest`.
+double tie_limit(double lowest) { return lowest + 1e-5 * std::max(1.0, lowest); }
+
+void choose(PlanResult& result) {
+  const std::vector<ScoredTwist>& candidates = result.candidates;
+  float lowest = std::numeric_limits<float>::infinity();
+  float lowest_vetoed = lowest;
+  result.legal = 0;
+  for (const ScoredTwist& candidate : candidates) {
+    if (!candidate.rejection) {
+      ++result.legal;
+      lowest = std::min(lowest, candidate.total);
+    } else if (candidate.rejection->extra) {
+      lowest_vetoed = std::min(lowest_vetoed, candidate.total);
+    }
+  }
+
+  result.ties.clear();
+  result.best = result.runner_up = result.vetoed_choice = std::nullopt;
+  const double limit = tie_limit(lowest);
+  for (std::size_t i = 0; i < candidates.size(); ++i) {
+    if (candidates[i].rejection) continue;
+    if (candidates[i].total <= limit) result.ties.push_back(i);
+    if (!result.best && !result.ties.empty()) {
+      result.best = i;
+    } else if (!result.runner_up || candidates[i].total < candidates[*result.runner_up].total) {
+      result.runner_up = i;
+    }
+  }
+
+  if (lowest_vetoed > limit) return;
+  const double nav2_limit = tie_limit(std::min(lowest, lowest_vetoed));
+  const auto taken = std::ranges::find_if(candidates, [&](const ScoredTwist& candidate) {
+    return (!candidate.rejection || candidate.rejection->extra) && candidate.total <= nav2_limit;
+  });
+  if (taken != candidates.end() && taken->rejection) result.vetoed_choice = taken - candidates.begin();
+}
+
+Failure diagnose(const PlanResult& result) {
+  const auto any_at_start = [&](std::string_view reason) {
+    return std::ranges::any_of(result.candidates, [&](const ScoredTwist& candidate) {
+      return candidate.rejection->pose == 0U && candidate.rejection->reason == reason;
+    });
+  };
+  if (result.best) return Failure::none;
+  if (result.candidates.empty()) return Failure::no_candidates;
+  if (!result.robot_cost) return Failure::robot_off_map;
+  if (result.robot_cost >= inscribed_cost && any_at_start("obstacle")) {
+    return Failure::robot_on_obstacle;
+  }
+  return any_at_start("unreachable") ? Failure::plan_off_map : Failure::all_rejected;
+}
+
+std::vector<Pose2> poses_of(const TrajectoryBatch& batch, std::size_t candidate) {
+  std::vector<Pose2> poses;
+  poses.reserve(batch.poses);
+  for (std::size_t k = 0; k < batch.poses; ++k) {
+    const auto [x, y] = batch.position(candidate, k);
+    poses.push_back({x, y, wrap_angle(batch.yaw[k])});
+  }
+  return poses;
+}
+
+}  // namespace
+
+const PlanResult& DwbPlanner::plan(const Costmap& costmap, const PlanQuery& query) {
+  check_input(costmap, query);
+  const Twist fastest = sampling_.speed_bound(query.velocity);
+  const Cycle cycle{query, costmap, norm({fastest.vx, fastest.vy}) * sampling_.sim_time};
+  prepare(cycle);
+
+  const std::size_t count = generator_->sample(query.pose, query.velocity, result_.window);
+  result_.candidates.resize(count);
+  result_.raw_scores.resize(count * critics_.size());
+  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+    score(batch, index);
+  });
+
+  choose(result_);
+  result_.failure = diagnose(result_);
+  const Twist chosen = result_.best ? result_.candidates[*result_.best].twist : Twist{};
+  result_.command = result_.best ? chosen : sampling_.toward(query.velocity, {}, sampling_.horizon());
+  for (const ListedCritic& listed : critics_) listed.critic->debrief(chosen);
+  return result_;
+}
+
+void DwbPlanner::prepare(const Cycle& cycle) {
+  const std::optional<Cell> cell = cycle.costmap.cell_at(cycle.pose.position());
+  result_.robot_cost = cell ? std::optional(cycle.costmap[*cell]) : std::nullopt;
+  result_.bans = {};
+  for (std::size_t c = 0; c < critics_.size(); ++c) {
+    const ListedCritic& listed = critics_[c];
+    CriticInCycle& use = result_.critics[c];
+    use.prepared = listed.critic->prepare(cycle);
+    use.weight = static_cast<float>(listed.critic->weight(listed.scale));
+    if (listed.oscillation == nullptr || use.weight == 0) continue;
+    for (std::size_t a = 0; a < axes.size(); ++a) {
+      if (!result_.bans[a]) result_.bans[a] = listed.oscillation->ban(axes[a]);
+    }
+  }
+}
+
+void DwbPlanner::score(const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+  BatchScores scores;
+  scores.open_.bits = ~0U >> (TrajectoryBatch::capacity - batch.size);
+  scores.index_ = index;
+  scores.results_ = result_.candidates;
+  std::array<float*, TrajectoryBatch::capacity> raw_scores;
+  for (std::size_t i = 0; i < batch.size; ++i) {
+    ScoredTwist& candidate = result_.candidates[index[i]];
+    candidate.twist = {batch.vx[i], batch.vy[i], batch.wz};
+    candidate.rejection.reset();
+    raw_scores[i] = &result_.raw_scores[index[i] * critics_.size()];
+  }
+
+  // Nav2 rounds the total to single precision after each critic.
+  std::array<float, TrajectoryBatch::capacity> totals{};
+  for (std::size_t c = 0; c < critics_.size() && !scores.open().empty(); ++c) {
+    TrajectoryCritic& critic = *critics_[c].critic;
+    const double weight = result_.critics[c].weight;
+    scores.critic_ = static_cast<std::uint16_t>(c);
+    scores.raw.fill(0);
+    if (weight != 0 || critic.guards_safety()) critic.score(batch, scores);
+    if (weight == 0) scores.raw.fill(0);
+    int not_numbers = 0;
+    for (std::size_t i = 0; i < batch.stride; ++i) {
+      totals[i] = static_cast<float>(totals[i] + scores.raw[i] * weight);
+      not_numbers |= totals[i] > -std::numeric_limits<float>::infinity() ? 0 : 1;
+    }
+    for (std::size_t i = 0; i < batch.size; ++i) raw_scores[i][c] = static_cast<float>(scores.raw[i]);
+    if (not_numbers == 0) continue;
+    for (const std::size_t i : scores.open()) {
+      if (!(totals[i] > -std::numeric_limits<float>::infinity())) scores.reject(i, {"not_a_number"});
+    }
+  }
+  for (std::size_t i = 0; i < batch.size; ++i) result_.candidates[index[i]].total = totals[i];
+}
+
+void DwbPlanner::reset() {
+  for (const ListedCritic& listed : critics_) listed.critic->reset();
+}
+
+std::vector<Pose2> DwbPlanner::trajectory(std::size_t candidate) const {
+  std::vector<Pose2> poses;
+  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+    const auto found = std::ranges::find(index, candidate);
+    if (found != index.end()) poses = poses_of(batch, found - index.begin());
+  });
+  return poses;
+}
+
+std::vector<std::vector<Pose2>> DwbPlanner::trajectories() const {
+  std::vector<std::vector<Pose2>> all(result_.candidates.size());
+  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+    for (std::size_t i = 0; i < batch.size; ++i) all[index[i]] = poses_of(batch, i);
+  });
+  return all;
+}
+
+}  // namespace trajudge::critics

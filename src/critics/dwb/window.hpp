@@ -1,0 +1,103 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <vector>
+
+#include "trajudge/critics/trajectory_critic.hpp"
+
+namespace trajudge::critics {
+
+/// The cells that hold every point within `beyond` of a pose of the cycle, as far as the map goes.
+struct ReachableWindow {
+  CellBox box;
+  /// What `box` could hold in a later cycle. Memory reserved for it outlasts the warm-up.
+  std::size_t capacity = 0;
+
+  ReachableWindow() = default;
+
+  explicit ReachableWindow(const Cycle& cycle, double beyond = 0) {
+    const Costmap& map = cycle.costmap;
+    const double reach = cycle.reach + beyond;
+    box = map.box_around(cycle.pose.position(), reach);
+    const double side = 3 * reach / map.resolution + 3;
+    capacity = static_cast<std::size_t>(std::min<double>(side, map.width + 1) *
+                                        std::min<double>(side, map.height + 1));
+  }
+
+  template <class T>
+  void fill(std::vector<T>& cells, std::size_t count, T value) const {
+    if (cells.capacity() < count) cells.reserve(std::max(count, capacity));
+    cells.assign(count, value);
+  }
+};
+
+/// Tells in constant time whether a trajectory stays clear of all marked cells and on the map.
+class MarkedCells {
+ public:
+  /// Marks each cell of the window for which `is_marked(cell)` holds.
+  template <class Predicate>
+  void mark(const GridFrame& map, const ReachableWindow& window, const Predicate& is_marked) {
+    box_ = window.box;
+    cells_per_metre_ = 1 / map.resolution;
+    corner_ = map.origin + map.resolution * Point2{1.0 * box_.first.x, 1.0 * box_.first.y};
+    const std::size_t stride = box_.width + 1;
+    window.fill(sums_, stride * (box_.height + 1), 0U);
+    const CellBox box = box_;
+    for (int y = 0; y < box.height; ++y) {
+      std::uint32_t* sums = &sums_[(y + 1) * stride + 1];
+      std::uint32_t in_row = 0;
+      for (int x = 0; x < box.width; ++x) {
+        in_row += is_marked(Cell{box.first.x + x, box.first.y + y}) ? 1 : 0;
+        sums[x] = in_row + (sums - stride)[x];
+      }
+    }
+  }
+
+  bool empty() const { return sums_.back() == 0; }
+
+  /// Those of `candidates` whose bounding boxes hold a marked cell or leave the window.
+  CandidateSet suspects(const TrajectoryBatch& batch, CandidateSet candidates) const;
+
+ private:
+  CellBox box_;
+  Point2 corner_;
+  double cells_per_metre_ = 0;
+  std::vector<std::uint32_t> sums_;  ///< A summed-area table.
+};
+
+/// The cell of every pose of a batch, as its number in a box of cells; −1 outside.
+class PoseCells {
+ public:
+  explicit PoseCells(const SamplingOptions& options)
+      : cells_(options.pose_bound() * TrajectoryBatch::capacity) {}
+
+  /// Locates the poses from `first_pose` on.
+  void locate(const GridFrame& map, const CellBox& box, const TrajectoryBatch& batch,
+              std::size_t first_pose = 0) {
+    stride_ = batch.stride;
+    const std::size_t first = first_pose * stride_;
+    map.locate(box, batch.x.subspan(first), batch.y.subspan(first),
+               std::span(cells_).subspan(first, batch.x.size() - first));
+  }
+
+  std::int32_t at(std::size_t candidate, std::size_t pose) const {
+    return cells_[pose * stride_ + candidate];
+  }
+
+ private:
+  std::vector<std::int32_t> cells_;
+  std::size_t stride_ = 0;
+};
+
+inline Rejection at_pose(std::string_view reason, std::size_t pose,
+                         std::optional<Cell> cell = std::nullopt) {
+  return {reason, static_cast<std::uint32_t>(pose), cell};
+}
+
+inline Rejection extra_veto(std::string_view reason, std::size_t pose, Cell cell) {
+  return {reason, static_cast<std::uint32_t>(pose), cell, true};
+}
+
+}  // namespace trajudge::critics
