@@ -12,6 +12,7 @@ pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)  # for its CRC-32
 pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
 pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
 pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
+pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
@@ -28,6 +29,7 @@ target_link_libraries(trajudge
     PkgConfig::geographiclib
     PkgConfig::lz4
     PkgConfig::minizip
+    PkgConfig::png
     PkgConfig::yaml
     PkgConfig::zstd
     pugixml::pugixml

@@ -107,7 +107,7 @@ void inflate(Costmap& costmap, const CostmapOptions& options) {
         const std::uint8_t cost = table[squared];
         if (row[x] != unknown_cost) {
           row[x] = std::max(row[x], cost);
-        } else if (cost >= least_over_unknown && squared > 0) {
+        } else if (cost >= least_over_unknown) {
           row[x] = cost;
         }
       }

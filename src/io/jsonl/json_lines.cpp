@@ -17,8 +17,8 @@ static_assert(LineReader::padding >= simdjson::SIMDJSON_PADDING);
 
 using simdjson::ondemand::json_type;
 
-/// Whether `line` ends inside a string or bracket.
-bool is_unfinished(std::string_view line) {
+/// How many more brackets `line` opens than it closes. Empty if it ends inside a string.
+std::optional<std::ptrdiff_t> open_brackets(std::string_view line) {
   std::ptrdiff_t depth = 0;
   bool in_string = false;
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -29,8 +29,10 @@ bool is_unfinished(std::string_view line) {
     if (letter == '{' || letter == '[') ++depth;
     if (letter == '}' || letter == ']') --depth;
   }
-  return in_string || depth > 0;
+  return in_string ? std::nullopt : std::optional(depth);
 }
+
+bool is_unfinished(std::string_view line) { return open_brackets(line).value_or(1) > 0; }
 
 std::string_view token_of(JsonValue value) { return trimmed(value.raw_json_token()); }
 
@@ -65,7 +67,7 @@ bool is_out_of_range(std::string_view token) {
 }  // namespace
 
 bool JsonLines::next(FunctionRef<void(JsonValue)> read) {
-  const std::optional<std::string_view> line = next_line();
+  std::optional<std::string_view> line = next_line();
   if (!line) {
     if (count_ == 0) throw Error(lines_.path().string() + ": is empty");
     return false;
@@ -73,6 +75,7 @@ bool JsonLines::next(FunctionRef<void(JsonValue)> read) {
   if (!line->starts_with('{')) {
     throw Error(lines_.place() + ": expected JSON Lines, with one {...} object on each line");
   }
+  if (layout_ == Layout::indented_too) line = whole_record(*line);
   if (lines_.line_ended() || !is_unfinished(*line)) {
     try {
       parse(*line, read);
@@ -106,6 +109,25 @@ void JsonLines::again(FunctionRef<void(JsonValue)> read) {
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", lines_.place(), error.what()));
   }
+}
+
+std::string_view JsonLines::whole_record(std::string_view first_line) {
+  std::ptrdiff_t depth = open_brackets(first_line).value_or(0);
+  if (depth <= 0) return first_line;
+  const std::string start = lines_.place();
+  record_ = first_line;
+  while (depth > 0) {
+    const std::optional<std::string_view> line = next_line();
+    const std::optional<std::ptrdiff_t> opened = line ? open_brackets(*line) : std::nullopt;
+    if (!opened || record_.size() > 256 * mebibyte) {
+      throw Error(start + ": the record that starts here does not end; check its brackets and quotes");
+    }
+    record_.append(" ").append(*line);
+    depth += *opened;
+  }
+  const std::size_t size = record_.size();
+  record_.append(LineReader::padding, ' ');
+  return std::string_view(record_).substr(0, size);
 }
 
 void JsonLines::parse(std::string_view line, FunctionRef<void(JsonValue)> read) {

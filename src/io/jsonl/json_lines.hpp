@@ -23,8 +23,12 @@ using JsonValue = simdjson::ondemand::value;
 /// Streams a file with one JSON object a line.
 class JsonLines {
  public:
-  JsonLines(const std::filesystem::path& path, Warnings& warnings)
-      : lines_(path), warnings_(&warnings) {}
+  /// Records that people write by hand may also be spread over several lines.
+  enum class Layout : std::uint8_t { one_a_line, indented_too };
+
+  JsonLines(const std::filesystem::path& path, Warnings& warnings,
+            Layout layout = Layout::one_a_line)
+      : lines_(path), warnings_(&warnings), layout_(layout) {}
 
   /// Passes the next record to `read`, and puts "FILE:LINE: " before any Error from it. False at
   /// the end, or with a warning at a last line that was cut off. A file without records is refused.
@@ -36,7 +40,9 @@ class JsonLines {
   /// Adds a warning about the current line.
   void warn(std::string_view message) const;
 
+  /// "FILE:LINE" of the current line.
   std::string place() const { return lines_.place(); }
+
   double progress() const { return lines_.progress(); }
 
   /// How many records have been read completely.
@@ -44,11 +50,14 @@ class JsonLines {
 
  private:
   std::optional<std::string_view> next_line();
+  std::string_view whole_record(std::string_view first_line);
   void parse(std::string_view line, FunctionRef<void(JsonValue)> read);
   void end_at_unfinished_line();
 
   LineReader lines_;
   Warnings* warnings_;
+  Layout layout_;
+  std::string record_;
   simdjson::ondemand::parser parser_;
   std::string_view record_;
   std::size_t count_ = 0;
