@@ -30,7 +30,7 @@ replay::PlanSummary plan(const PlanJob& job, Warnings& warnings,
                              record.stamp.value_or(Stamp{})};
     if (record.plan_is_global) {
       query.plan = critics::plan_window(record.plan, record.pose.position(), costmap,
- planner.controller().window);
+                                        planner.controller().window);
     }
     const critics::PlanResult& result = planner.plan(costmap, query);
     const replay::PlannedCycle cycle{

@@ -37,7 +37,11 @@ void write_verdict(io::JsonWriter& json, const PlanResult& result, std::size_t i
     json.field("reason", rejection->reason);
     if (rejection->pose) json.field("pose", *rejection->pose);
     if (rejection->cell) {
-      json.key("cell").begin_array().value(rejection->cell->x).value(rejection->cell->y).end_array();
+      json.key("cell")
+          .begin_array()
+          .value(rejection->cell->x)
+          .value(rejection->cell->y)
+          .end_array();
     }
     return;
   }
@@ -74,7 +78,8 @@ void write_plan_record(io::JsonWriter& json, const replay::PlannedCycle& cycle, 
     if (ban) json.value(to_string(*ban));
   }
   json.end_array().key("weights").begin_object();
-  for (const critics::CriticInCycle& critic : result.critics) json.field(critic.name, critic.weight);
+  for (const critics::CriticInCycle& critic : result.critics)
+    json.field(critic.name, critic.weight);
   json.end_object();
   write_window(json, result);
   const critics::Costmap& map = cycle.costmap;

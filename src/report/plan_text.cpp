@@ -22,9 +22,9 @@ std::string headline(const PlanResult& result) {
     return fmt::format("No legal trajectory: {}.\nHardest braking: {}\n",
                        printable(critics::failure_cause(result)), twist_text(result.command));
   }
-  std::string text = fmt::format("Command: {}  (candidate {}; {} of {} are legal)\n",
-                                 twist_text(result.command), *result.best, result.legal,
-                                 result.candidates.size());
+  std::string text =
+      fmt::format("Command: {}  (candidate {}; {} of {} are legal)\n", twist_text(result.command),
+                  *result.best, result.legal, result.candidates.size());
   if (result.ties.size() > 1) {
     text += fmt::format("It ties with {}, up to {}; the first wins, as in Nav2.\n",
                         counted(result.ties.size() - 1, "other"),
@@ -81,8 +81,9 @@ std::string place_text(const critics::Rejection& rejection, const critics::Costm
   std::string text = rejection.pose ? fmt::format("pose {}", *rejection.pose) : "";
   if (!rejection.cell) return text;
   const Point2 centre = costmap.centre_of(*rejection.cell);
-  return fmt::format("{}{}cell ({}, {}) at ({:.2f}, {:.2f}), cost {}", text, text.empty() ? "" : ", ",
-                     rejection.cell->x, rejection.cell->y, centre.x, centre.y,
+  return fmt::format("{}{}cell ({}, {}) at ({:.2f}, {:.2f}), cost {}", text,
+                     text.empty() ? "" : ", ", rejection.cell->x, rejection.cell->y, centre.x,
+                     centre.y,
                      costmap.box().contains(*rejection.cell) ? costmap[*rejection.cell] : 0);
 }
 
@@ -118,14 +119,16 @@ std::string plan_text(const replay::PlannedCycle& cycle) {
 std::string candidates_text(const replay::PlannedCycle& cycle) {
   const PlanResult& result = cycle.result;
   std::vector<Column> columns;
-  for (const char* heading : {"", "vx", "vy", "wz", "total"}) columns.push_back({heading, Align::right});
+  for (const char* heading : {"", "vx", "vy", "wz", "total"})
+    columns.push_back({heading, Align::right});
   for (const auto& critic : result.critics) columns.push_back({critic.name, Align::right});
   columns.push_back({"rejected by"});
   Table table(std::move(columns));
   for (std::size_t i = 0; i < result.candidates.size(); ++i) {
     const auto& [twist, total, rejection] = result.candidates[i];
     std::vector<std::string> row{fmt::format("{}{}", result.best == i ? "* " : "", i)};
-    for (const critics::Axis axis : critics::axes) row.push_back(fmt::format("{:.3f}", twist[axis]));
+    for (const critics::Axis axis : critics::axes)
+      row.push_back(fmt::format("{:.3f}", twist[axis]));
     row.push_back(rejection ? "" : number(total));
     for (std::size_t c = 0; c < result.critics.size(); ++c) {
       row.push_back(rejection ? "" : number(result.critics[c].weight * result.scores_of(i)[c]));

@@ -51,8 +51,8 @@ struct ProgressCheckerOptions {
 
 /// What Nav2's controller server does around the planner.
 struct ControllerOptions {
-  double period = 0.05;          ///< s
-  double failure_tolerance = 0;  ///< s without a legal twist; for ever if negative
+  double period = 0.05;                        ///< s
+  double failure_tolerance = 0;                ///< s without a legal twist; for ever if negative
   Twist velocity_threshold{1e-4, 1e-4, 1e-4};  ///< A measured speed up to this counts as zero.
   PlanWindowOptions window;
   GoalCheckerOptions goal_checker;

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "trajudge/geometry/point.hpp"
+#include "trajudge/geometry/shape.hpp"
 
 namespace trajudge::critics {
 
@@ -26,7 +26,7 @@ class Footprint {
   double inscribed_radius() const { return distance_to_outline({}); }
   double circumradius() const { return circumradius_; }
 
-  bool contains(Point2 point) const;
+  bool contains(Point2 point) const { return trajudge::contains(vertices_, point); }
   double distance_to_outline(Point2 point) const;
 
   friend bool operator==(const Footprint&, const Footprint&) = default;

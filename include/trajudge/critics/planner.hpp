@@ -14,7 +14,8 @@ class TrajectoryGenerator;
 /// The DWB settings that Nav2 ships for a TurtleBot 3.
 ParameterTree stock_parameters();
 
-/// Nav2's DWB planning cycle. After its first cycles on a costmap of one size, it does not allocate.
+/// Nav2's DWB planning cycle. After its first cycles on a costmap of one size, it does not
+/// allocate.
 class DwbPlanner {
  public:
   /// `parameters` has the keys of docs/plan.md. Throws Error for a value that cannot work.

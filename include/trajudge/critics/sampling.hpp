@@ -20,7 +20,8 @@ struct AxisLimits {
 
   /// How far `velocity` gets toward `target` in `time`.
   double toward(double velocity, double target, double time) const {
-    return std::min(std::max(target, velocity + deceleration * time), velocity + acceleration * time);
+    return std::min(std::max(target, velocity + deceleration * time),
+                    velocity + acceleration * time);
   }
 };
 

@@ -19,8 +19,8 @@ struct Nav2Parameters {
   /// The key in `tree` for one that the user wrote, with or without the names above it.
   std::string key_for(std::string key) const;
 
-  /// Applies "key=value" items.
-  void set(const std::vector<std::string>& overrides);
+  /// Takes each value of `overrides`, under key_for() its key.
+  void set(const ParameterTree& overrides);
 };
 
 /// Reads `files` in order, and then `overrides`. With no file it starts from Nav2's stock settings.

@@ -28,6 +28,9 @@ ParameterTree parameters_of_node(const std::vector<NodeParameters>& nodes, std::
 /// Reads "key=value" or "key:=value" items. Values are YAML, so "key=[1, 2]" is a list.
 ParameterTree parse_parameter_overrides(const std::vector<std::string>& overrides);
 
+/// Reads "key=a,b,c" as one tree for each value. A value may be a list: "key=[a, b],[a]".
+std::vector<ParameterTree> parse_parameter_sweep(std::string_view sweep);
+
 /// The ranker's parameters: those of `files` in order, then `overrides`. Of several nodes, it
 /// takes the one that has the ranker's keys, and throws Error if there are two.
 ParameterTree read_parameters(const std::vector<std::filesystem::path>& files,

@@ -44,7 +44,7 @@ Footprint Footprint::circle(double radius, double padding) {
   std::vector<Point2> vertices;
   for (int i = 0; i < sides; ++i) {
     const double angle = i * 2 * std::numbers::pi / sides;
-    vertices.push_back(radius * Point2{std::cos(angle), std::sin(angle)});
+    vertices.push_back(radius * unit_vector(angle));
   }
   return Footprint(std::move(vertices), padding);
 }
@@ -66,24 +66,11 @@ std::optional<Footprint> Footprint::parse(std::string_view text, double padding)
   return std::nullopt;
 }
 
-bool Footprint::contains(Point2 point) const {
-  bool inside = false;
-  Point2 from = vertices_.back() - point;
-  for (const Point2 vertex : vertices_) {
-    const Point2 to = vertex - point;
-    if ((from.y > 0) != (to.y > 0) && (cross(from, to) > 0) == (to.y > 0)) inside = !inside;
-    from = to;
-  }
-  return inside;
-}
-
 double Footprint::distance_to_outline(Point2 point) const {
   double least = std::numeric_limits<double>::infinity();
   Point2 from = vertices_.back();
   for (const Point2 to : vertices_) {
-    const Point2 edge = to - from;
-    const double along = from == to ? 0 : dot(point - from, edge) / dot(edge, edge);
-    const Point2 gap = point - from - std::clamp(along, 0.0, 1.0) * edge;
+    const Point2 gap = point - from - nearest_fraction(point, from, to) * (to - from);
     least = std::min(least, dot(gap, gap));
     from = to;
   }

@@ -21,7 +21,8 @@ std::vector<std::uint8_t> cost_table(int radius, double resolution, const Costma
   for (std::size_t squared = 1; squared < table.size(); ++squared) {
     const double distance = std::round(100 * std::sqrt(squared)) / 100 * resolution;
     const double decay = std::exp(-options.cost_scaling_factor * (distance - inscribed));
-    table[squared] = distance <= inscribed ? inscribed_cost : static_cast<std::uint8_t>(252 * decay);
+    table[squared] =
+        distance <= inscribed ? inscribed_cost : static_cast<std::uint8_t>(252 * decay);
   }
   return table;
 }
@@ -72,7 +73,8 @@ void find_lower_envelope(std::span<const std::int16_t> distances, int radius,
     if (!envelope.empty()) {
       const Parabola& last = envelope.back();
       const std::int64_t gap = x - last.column;
-      next.from = last.column + 1 + static_cast<int>((next.at(last.column) - last.height) / (2 * gap));
+      next.from =
+          last.column + 1 + static_cast<int>((next.at(last.column) - last.height) / (2 * gap));
     }
     envelope.push_back(next);
   }

@@ -65,8 +65,9 @@ Costmap static_costs(const OccupancyGrid& map, const CostmapOptions& options) {
     table[static_cast<std::uint8_t>(value)] = static_cost(value, options);
   }
   Costmap costmap(map, 0);
-  std::ranges::transform(map.cells, costmap.cells.begin(),
-                         [&](std::int8_t value) { return table[static_cast<std::uint8_t>(value)]; });
+  std::ranges::transform(map.cells, costmap.cells.begin(), [&](std::int8_t value) {
+    return table[static_cast<std::uint8_t>(value)];
+  });
   return costmap;
 }
 
@@ -100,12 +101,15 @@ Costmap resampled(const Costmap& costmap, double resolution) {
 double clearance(const Costmap& costmap, Point2 point, double limit) {
   const CellBox box = costmap.box_around(point, limit);
   const Point2 at = costmap.in_cells(point);
-  const auto gap = [](double from, int cell) { return std::max({cell - from, from - cell - 1, 0.0}); };
+  const auto gap = [](double from, int cell) {
+    return std::max({cell - from, from - cell - 1, 0.0});
+  };
   double least = std::pow(limit / costmap.resolution, 2);
   for (int y = box.first.y; y < box.end().y; ++y) {
     const double across = std::pow(gap(at.y, y), 2);
     const std::uint8_t* row = costmap.row(y);
-    if (across >= least || std::memchr(row + box.first.x, lethal_cost, box.width) == nullptr) continue;
+    if (across >= least || std::memchr(row + box.first.x, lethal_cost, box.width) == nullptr)
+      continue;
     for (int x = box.first.x; x < box.end().x; ++x) {
       if (row[x] == lethal_cost) least = std::min(least, across + std::pow(gap(at.x, x), 2));
     }

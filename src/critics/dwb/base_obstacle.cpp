@@ -65,8 +65,8 @@ class BaseObstacle final : public TrajectoryCritic {
     for (std::size_t k = 0; k < batch.poses; ++k) {
       const std::int32_t cell = cells_.at(i, k);
       if (cell >= 0 && map_->cells[cell] < inscribed_cost) continue;
-      scores.reject(i, cell < 0 ? at_pose("off_map", k)
-                                : at_pose("obstacle", k, map_->box().cell_of(cell)));
+      scores.reject(
+          i, cell < 0 ? at_pose("off_map", k) : at_pose("obstacle", k, map_->box().cell_of(cell)));
       return;
     }
   }
@@ -76,7 +76,8 @@ class BaseObstacle final : public TrajectoryCritic {
       // Between two cells that share a side there is no other.
       const int apart = std::abs(cells_.at(i, k) - cells_.at(i, k - 1));
       if (apart == 0 || apart == map_->width) continue;
-      if (const auto cell = lethal_on_segment(*map_, batch.position(i, k - 1), batch.position(i, k))) {
+      if (const auto cell =
+              lethal_on_segment(*map_, batch.position(i, k - 1), batch.position(i, k))) {
         scores.reject(i, extra_veto("swept", k, *cell));
         return;
       }

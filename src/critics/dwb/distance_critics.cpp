@@ -23,7 +23,8 @@ void fill_gap(const GridFrame& map, Point2 a, Point2 b, const Visit& visit) {
   const double parts = std::trunc((norm(gap) - 2 * side) / side) - 1;
   if (parts < 2) return;
   const Point2 step{gap.x / parts, gap.y / parts};
-  const double middle = dot(map.centre_of({map.width / 2, map.height / 2}) - a, step) / dot(step, step);
+  const double middle =
+      dot(map.centre_of({map.width / 2, map.height / 2}) - a, step) / dot(step, step);
   const double span = map.width + map.height + 4.0;
   const double first = std::max(1.0, std::floor(middle - span));
   const double count = std::min(parts - first, 2 * span);
@@ -108,8 +109,7 @@ class DistanceCritic final : public TrajectoryCritic {
 
     Point2 end_shift;
     if (target_ == Target::goal && measured_ == Measured::nose) {
-      const double bearing = std::atan2(to_goal.y, to_goal.x);
-      end_shift = nose_ * Point2{std::cos(bearing), std::sin(bearing)};
+      end_shift = nose_ * unit_vector(std::atan2(to_goal.y, to_goal.x));
     }
     field_.clear(ReachableWindow(cycle, std::abs(nose_)));
     has_sources_ = add_sources(cycle.plan, end_shift);

@@ -36,7 +36,8 @@ TrajectoryGenerator::TrajectoryGenerator(const SamplingOptions& options)
     : options_(options), rollout_(options) {
   for (const Axis axis : axes) {
     const AxisLimits& limits = options[axis];
-    samples_[static_cast<std::size_t>(axis)].reserve(limits.min < limits.max ? limits.samples + 1 : 1);
+    samples_[static_cast<std::size_t>(axis)].reserve(limits.min < limits.max ? limits.samples + 1
+                                                                             : 1);
   }
   translations_.reserve(samples_[0].capacity() * samples_[1].capacity());
   turns_.reserve(samples_[2].capacity());
@@ -47,8 +48,9 @@ std::array<std::uint32_t, 4> TrajectoryGenerator::rank_turns() {
   std::array<std::uint32_t, 4> counts{};
   turns_.clear();
   for (const double wz : samples_[2]) {
-    const unsigned excluded = (wz == 0 ? standing : 0) |
-                              (std::abs(wz) + speed_slack < options_.min_speed_theta ? too_slow : 0);
+    const unsigned excluded =
+        (wz == 0 ? standing : 0) |
+        (std::abs(wz) + speed_slack < options_.min_speed_theta ? too_slow : 0);
     Turn& turn = turns_.emplace_back(Turn{.wz = wz});
     for (unsigned kind = 0; kind < counts.size(); ++kind) {
       turn.rank[kind] = (kind & excluded) == 0 ? static_cast<int>(counts[kind]++) : -1;

@@ -14,17 +14,14 @@ constexpr double half_diagonal = 0.708;  // cells, rounded up
 std::uint64_t near_headings(const Footprint& footprint, Point2 offset, double margin) {
   margin += norm(offset) * half_sector;
   if (norm(offset) > footprint.circumradius() + margin) return 0;
-  const auto turned_back = [](Point2 point, double angle) {
-    const Point2 heading{std::cos(angle), std::sin(angle)};
-    return Point2{dot(heading, point), cross(heading, point)};
-  };
+  const Point2 sector = unit_vector(2 * half_sector);
   std::uint64_t mask = 0;
-  Point2 seen = turned_back(offset, half_sector);
+  Point2 seen = unrotated(offset, unit_vector(half_sector));
   for (unsigned heading = 0; heading < HeadingMask::headings; ++heading) {
     if (footprint.contains(seen) || footprint.distance_to_outline(seen) <= margin) {
       mask |= std::uint64_t{1} << heading;
     }
-    seen = turned_back(seen, 2 * half_sector);
+    seen = unrotated(seen, sector);
   }
   return mask;
 }

@@ -26,7 +26,7 @@ std::optional<Cell> lethal_inside(const Costmap& map, const Footprint& footprint
       if (row[x] != lethal_cost) continue;
       const Point2 offset = map.centre_of({x, y}) - position;
       if (dot(offset, offset) <= radius * radius &&
-          footprint.contains({dot(heading, offset), cross(heading, offset)})) {
+          footprint.contains(unrotated(offset, heading))) {
         return Cell{x, y};
       }
     }
@@ -68,7 +68,8 @@ class ObstacleFootprint final : public TrajectoryCritic {
     const std::size_t first_scored = sum_scores_ ? 0 : batch.poses - 1;
     if (suspects.empty()) {
       for (std::size_t k = first_scored; k < batch.poses; ++k) {
-        for (const std::size_t i : scores.open()) scores.raw[i] += outline_cost(batch, i, k, scores);
+        for (const std::size_t i : scores.open())
+          scores.raw[i] += outline_cost(batch, i, k, scores);
       }
       return;
     }
@@ -111,8 +112,10 @@ class ObstacleFootprint final : public TrajectoryCritic {
     return near;
   }
 
-  int outline_cost(const TrajectoryBatch& batch, std::size_t i, std::size_t k, BatchScores& scores) {
-    const int cost = outline_.cost(*map_, batch.position(i, k), {batch.cos_yaw[k], batch.sin_yaw[k]});
+  int outline_cost(const TrajectoryBatch& batch, std::size_t i, std::size_t k,
+                   BatchScores& scores) {
+    const int cost =
+        outline_.cost(*map_, batch.position(i, k), {batch.cos_yaw[k], batch.sin_yaw[k]});
     if (cost < 0) scores.reject(i, at_pose(outline_.contact().reason, k, outline_.contact().cell));
     return cost;
   }
@@ -147,7 +150,8 @@ class ObstacleFootprint final : public TrajectoryCritic {
     }
   }
 
-  /// No candidate of the batch is ever faster. With `limit_vel_cmd_in_traj` their twists do not say.
+  /// No candidate of the batch is ever faster. With `limit_vel_cmd_in_traj` their twists do not
+  /// say.
   double speed_bound(const TrajectoryBatch& batch) const {
     Twist fastest = sampling_.limit_vel_cmd_in_traj
                         ? sampling_.speed_bound(velocity_)
@@ -170,10 +174,11 @@ class ObstacleFootprint final : public TrajectoryCritic {
       const Point2 position = from + share * step;
       const double yaw = batch.yaw[k - 1] + share * (batch.yaw[k] - batch.yaw[k - 1]);
       const std::optional<Cell> centre = map_->cell_at(position);
-      const auto index = centre && box_.contains(*centre) ? static_cast<int>(box_.index_of(*centre)) : -1;
+      const auto index =
+          centre && box_.contains(*centre) ? static_cast<int>(box_.index_of(*centre)) : -1;
       if (((near_body_[index] >> HeadingMask::heading_of(yaw)) & 1U) == 0) continue;
-      const Point2 heading{std::cos(yaw), std::sin(yaw)};
-      if (const auto cell = lethal_inside(*map_, footprint_, position, heading)) return cell;
+      if (const auto cell = lethal_inside(*map_, footprint_, position, unit_vector(yaw)))
+        return cell;
     }
     return std::nullopt;
   }

@@ -65,7 +65,8 @@ Outline::Outline(const Footprint& footprint, const GridFrame& map)
   for (std::size_t i = 0; i < lines_.size(); ++i) {
     const Cell to = line_ends_.cell_of(i);
     const double length = norm({1.0 * to.x, 1.0 * to.y});
-    if (std::ranges::any_of(lengths, [&](double edge) { return std::abs(edge - length) < rounding; })) {
+    if (std::ranges::any_of(lengths,
+                            [&](double edge) { return std::abs(edge - length) < rounding; })) {
       lines_[i] = add_line(to, map.width);
     }
   }

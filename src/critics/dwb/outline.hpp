@@ -40,7 +40,7 @@ class Outline {
   Line add_line(Cell to, int map_width);
 
   std::size_t edges_ = 0;
-  std::vector<double> x_, y_;  ///< The vertices, padded to whole vectors.
+  std::vector<double> x_, y_;               ///< The vertices, padded to whole vectors.
   std::vector<std::int32_t> column_, row_;  ///< Their cells; a column of −1 is off the map.
   CellBox line_ends_;
   std::vector<Line> lines_;

@@ -11,8 +11,10 @@ namespace trajudge::critics {
 namespace {
 
 std::string stand_cause(std::uint8_t cost) {
-  if (cost == unknown_cost) return "the robot stands in unknown space, where no trajectory may start";
-  if (cost == lethal_cost) return "the robot stands in a lethal cell, where no trajectory may start";
+  if (cost == unknown_cost)
+    return "the robot stands in unknown space, where no trajectory may start";
+  if (cost == lethal_cost)
+    return "the robot stands in a lethal cell, where no trajectory may start";
   return "the robot stands in an inscribed cell, nearer an obstacle than its own radius, so even "
          "the trajectories that leave it are rejected at their first pose";
 }
@@ -24,7 +26,8 @@ std::string advice(const PlanResult& result, const RejectionCount& most) {
            "min_vel_x, or lower trans_stopped_velocity";
   }
   if (most.reason == "oscillation") {
-    const auto* ban = std::ranges::find_if(result.bans, [](const auto& on) { return on.has_value(); });
+    const auto* ban =
+        std::ranges::find_if(result.bans, [](const auto& on) { return on.has_value(); });
     if (ban != result.bans.end()) return "; " + to_string(**ban);
   }
   const bool at_start = std::ranges::all_of(result.candidates, [&](const ScoredTwist& candidate) {

@@ -67,7 +67,8 @@ void choose(PlanResult& result) {
   const auto taken = std::ranges::find_if(candidates, [&](const ScoredTwist& candidate) {
     return (!candidate.rejection || candidate.rejection->extra) && candidate.total <= nav2_limit;
   });
-  if (taken != candidates.end() && taken->rejection) result.vetoed_choice = taken - candidates.begin();
+  if (taken != candidates.end() && taken->rejection)
+    result.vetoed_choice = taken - candidates.begin();
 }
 
 Failure diagnose(const PlanResult& result) {
@@ -106,14 +107,14 @@ const PlanResult& DwbPlanner::plan(const Costmap& costmap, const PlanQuery& quer
   const std::size_t count = generator_->sample(query.pose, query.velocity, result_.window);
   result_.candidates.resize(count);
   result_.raw_scores.resize(count * critics_.size());
-  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
-    score(batch, index);
-  });
+  generator_->for_each_batch([&](const TrajectoryBatch& batch,
+                                 std::span<const std::uint32_t> index) { score(batch, index); });
 
   choose(result_);
   result_.failure = diagnose(result_);
   const Twist chosen = result_.best ? result_.candidates[*result_.best].twist : Twist{};
-  result_.command = result_.best ? chosen : sampling_.toward(query.velocity, {}, sampling_.horizon());
+  result_.command =
+      result_.best ? chosen : sampling_.toward(query.velocity, {}, sampling_.horizon());
   for (const ListedCritic& listed : critics_) listed.critic->debrief(chosen);
   return result_;
 }
@@ -161,10 +162,12 @@ void DwbPlanner::score(const TrajectoryBatch& batch, std::span<const std::uint32
       totals[i] = static_cast<float>(totals[i] + scores.raw[i] * weight);
       not_numbers |= totals[i] > -std::numeric_limits<float>::infinity() ? 0 : 1;
     }
-    for (std::size_t i = 0; i < batch.size; ++i) raw_scores[i][c] = static_cast<float>(scores.raw[i]);
+    for (std::size_t i = 0; i < batch.size; ++i)
+      raw_scores[i][c] = static_cast<float>(scores.raw[i]);
     if (not_numbers == 0) continue;
     for (const std::size_t i : scores.open()) {
-      if (!(totals[i] > -std::numeric_limits<float>::infinity())) scores.reject(i, {"not_a_number"});
+      if (!(totals[i] > -std::numeric_limits<float>::infinity()))
+        scores.reject(i, {"not_a_number"});
     }
   }
   for (std::size_t i = 0; i < batch.size; ++i) result_.candidates[index[i]].total = totals[i];
@@ -176,18 +179,20 @@ void DwbPlanner::reset() {
 
 std::vector<Pose2> DwbPlanner::trajectory(std::size_t candidate) const {
   std::vector<Pose2> poses;
-  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
-    const auto found = std::ranges::find(index, candidate);
-    if (found != index.end()) poses = poses_of(batch, found - index.begin());
-  });
+  generator_->for_each_batch(
+      [&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+        const auto found = std::ranges::find(index, candidate);
+        if (found != index.end()) poses = poses_of(batch, found - index.begin());
+      });
   return poses;
 }
 
 std::vector<std::vector<Pose2>> DwbPlanner::trajectories() const {
   std::vector<std::vector<Pose2>> all(result_.candidates.size());
-  generator_->for_each_batch([&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
-    for (std::size_t i = 0; i < batch.size; ++i) all[index[i]] = poses_of(batch, i);
-  });
+  generator_->for_each_batch(
+      [&](const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+        for (std::size_t i = 0; i < batch.size; ++i) all[index[i]] = poses_of(batch, i);
+      });
   return all;
 }
 

@@ -35,8 +35,8 @@ void find_headings(const double* yaw, std::size_t count, Point2 heading, double*
 }
 
 /// One candidate a lane. The sums run in Nav2's order, since their rounding can decide a cell.
-void integrate(critics::Rollout::Motion motion, critics::TrajectoryBatch& batch, double* HWY_RESTRICT xs,
-               double* HWY_RESTRICT ys) {
+void integrate(critics::Rollout::Motion motion, critics::TrajectoryBatch& batch,
+               double* HWY_RESTRICT xs, double* HWY_RESTRICT ys) {
   const Doubles d;
   const auto dt = hn::Set(d, batch.dt);
   const double* cos_yaw = batch.cos_yaw.data();
@@ -72,8 +72,10 @@ void integrate(critics::Rollout::Motion motion, critics::TrajectoryBatch& batch,
     store(0);
     std::size_t k = 0;
     for (; k < motion.steps && !hn::AllTrue(d, hn::And(vx == target_vx, vy == target_vy)); ++k) {
-      vx = hn::Min(hn::Max(target_vx, vx + hn::Set(d, motion.fall.x)), vx + hn::Set(d, motion.rise.x));
-      vy = hn::Min(hn::Max(target_vy, vy + hn::Set(d, motion.fall.y)), vy + hn::Set(d, motion.rise.y));
+      vx = hn::Min(hn::Max(target_vx, vx + hn::Set(d, motion.fall.x)),
+                   vx + hn::Set(d, motion.rise.x));
+      vy = hn::Min(hn::Max(target_vy, vy + hn::Set(d, motion.fall.y)),
+                   vy + hn::Set(d, motion.rise.y));
       step(k);
     }
     for (; k < motion.steps; ++k) step(k);
@@ -117,7 +119,7 @@ Rollout::Rollout(const SamplingOptions& options) : options_(options) {
 
 void Rollout::start_from(const Pose2& pose, const Twist& velocity) {
   yaw_[0] = pose.yaw;
-  heading_ = {std::cos(pose.yaw), std::sin(pose.yaw)};
+  heading_ = unit_vector(pose.yaw);
   turn_rate_ = velocity.wz;
   motion_.position = pose.position();
   motion_.velocity = {velocity.vx, velocity.vy};

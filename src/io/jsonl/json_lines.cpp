@@ -120,7 +120,8 @@ std::string_view JsonLines::whole_record(std::string_view first_line) {
     const std::optional<std::string_view> line = next_line();
     const std::optional<std::ptrdiff_t> opened = line ? open_brackets(*line) : std::nullopt;
     if (!opened || record_.size() > 256 * mebibyte) {
-      throw Error(start + ": the record that starts here does not end; check its brackets and quotes");
+      throw Error(start +
+                  ": the record that starts here does not end; check its brackets and quotes");
     }
     record_.append(" ").append(*line);
     depth += *opened;

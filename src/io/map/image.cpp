@@ -37,7 +37,8 @@ void set_pixels(GreyImage& image, std::vector<std::uint8_t> samples, std::size_t
   if (channels % 2 == 0) image.alpha.resize(image.grey.size());
   for (std::size_t i = 0; i < image.grey.size(); ++i) {
     const std::uint8_t* pixel = &samples[i * channels];
-    image.grey[i] = channels == 2 ? pixel[0] : (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2]) / 1000;
+    image.grey[i] =
+        channels == 2 ? pixel[0] : (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2]) / 1000;
     if (channels % 2 == 0) image.alpha[i] = pixel[channels - 1];
   }
 }
@@ -123,8 +124,8 @@ class PngReader {
   }
 
   std::string_view rest_;
-  png_structp png_ =
-      png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail, [](png_structp, png_const_charp) {});
+  png_structp png_ = png_create_read_struct(PNG_LIBPNG_VER_STRING, nullptr, fail,
+                                            [](png_structp, png_const_charp) {});
   png_infop info_ = png_create_info_struct(png_);
 };
 

@@ -102,8 +102,9 @@ Grid<Value> grid_of(const GridFrame& frame, const GreyImage& image, const Conver
 void hide_transparent_cells(const GreyImage& image, critics::OccupancyGrid& grid) {
   for (int y = 0; y < grid.height; ++y) {
     const std::uint8_t* row = &image.alpha[grid.box().index_of({0, grid.height - 1 - y})];
-    std::transform(row, row + grid.width, grid.row(y), grid.row(y),
-                   [](std::uint8_t alpha, std::int8_t cell) { return alpha < 255 ? unknown : cell; });
+    std::transform(
+        row, row + grid.width, grid.row(y), grid.row(y),
+        [](std::uint8_t alpha, std::int8_t cell) { return alpha < 255 ? unknown : cell; });
   }
 }
 
@@ -114,8 +115,9 @@ YamlNode read_description(const std::filesystem::path& path) {
   }
   YamlNode file = read_yaml(path);
   if (file.find("image") == nullptr) {
-    throw Error(path.string() + ": is not a map, since it has no `image`; give the YAML file that "
-                                "Nav2's map server would load");
+    throw Error(path.string() +
+                ": is not a map, since it has no `image`; give the YAML file that "
+                "Nav2's map server would load");
   }
   return file;
 }
@@ -139,7 +141,8 @@ MapFile read_map(const std::filesystem::path& yaml, Warnings& warnings) {
   frame.resolution = static_cast<float>(frame.resolution);
   auto grid = grid_of<std::int8_t>(frame, image, [&](std::uint8_t grey) { return table[grey]; });
   if (mode != "raw" && !image.alpha.empty()) hide_transparent_cells(image, grid);
-  if (table[unknown_grey] == 0 && table[255] == 0 && std::ranges::count(image.grey, unknown_grey) > 0) {
+  if (table[unknown_grey] == 0 && table[255] == 0 &&
+      std::ranges::count(image.grey, unknown_grey) > 0) {
     warnings.add(file.at("free_thresh").place() +
                  ": with this free_thresh the usual grey of unknown space, 205, loads as free, "
                  "here as in Nav2; 0.196 would keep it unknown");

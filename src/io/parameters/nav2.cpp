@@ -33,8 +33,12 @@ const Keys costmap_keys{"footprint",
                         "inscribed_obstacle_cost_value"};
 const Keys inflation_keys{"inflation_radius", "cost_scaling_factor", "inflate_unknown",
                           "inflate_around_unknown"};
-const Keys goal_checker_keys{"plugin",   "xy_goal_tolerance",      "yaw_goal_tolerance",
-                             "stateful", "trans_stopped_velocity", "rot_stopped_velocity",
+const Keys goal_checker_keys{"plugin",
+                             "xy_goal_tolerance",
+                             "yaw_goal_tolerance",
+                             "stateful",
+                             "trans_stopped_velocity",
+                             "rot_stopped_velocity",
                              "path_length_tolerance"};
 const Keys progress_checker_keys{"plugin", "required_movement_radius", "required_movement_angle",
                                  "movement_time_allowance"};
@@ -58,7 +62,8 @@ bool has(Keys keys, std::string_view key) { return std::ranges::count(keys, key)
 template <class T>
 T value_of(const ParameterTree& tree, const std::string& key, T fallback) {
   ParameterTree only;
-  if (const ParameterTree::Entry* entry = tree.find(key)) only.set(key, entry->value, entry->origin);
+  if (const ParameterTree::Entry* entry = tree.find(key))
+    only.set(key, entry->value, entry->origin);
   ParameterReader(std::move(only)).read(key, fallback);
   return fallback;
 }
@@ -107,7 +112,8 @@ Controller describe_controller(const ParameterTree& server, const std::string& n
   const std::string plugin = text_of(server, block + "plugin", is_default ? "DWBLocalPlanner" : "");
   if (!plugin.ends_with("RotationShimController")) return {name, plugin, block};
   const std::string nested = block + "primary_controller.";
-  if (server.find(nested + "plugin")) return {name, text_of(server, nested + "plugin"), nested, true};
+  if (server.find(nested + "plugin"))
+    return {name, text_of(server, nested + "plugin"), nested, true};
   return {name, text_of(server, block + "primary_controller", plugin), block, true};
 }
 
@@ -164,8 +170,8 @@ void take_dwb(const ParameterTree& server, const Controller& dwb, Nav2Parameters
 }
 
 /// Takes the first plugin of a kind, which is listed under KIND_plugins or KIND_plugin.
-void take_plugin(const ParameterTree& server, const std::string& kind, const std::string& usual_name,
-                 Keys keys, Nav2Parameters& parameters) {
+void take_plugin(const ParameterTree& server, const std::string& kind,
+                 const std::string& usual_name, Keys keys, Nav2Parameters& parameters) {
   const Names names =
       value_of(server, kind + "_plugins", value_of(server, kind + "_plugin", Names{usual_name}));
   if (names.empty()) return;
@@ -190,13 +196,15 @@ ParameterTree costmap_node(const std::vector<NodeParameters>& nodes, const std::
                            Warnings& warnings) {
   const std::string name = find_node(nodes, "local_costmap", "/local_costmap/local_costmap", files);
   if (name == "/local_costmap") {
-    warnings.add(files + ": the settings under local_costmap are used here, but the robot reads "
-                         "them only under local_costmap: local_costmap: ros__parameters");
+    warnings.add(files +
+                 ": the settings under local_costmap are used here, but the robot reads "
+                 "them only under local_costmap: local_costmap: ros__parameters");
   }
   ParameterTree costmap = parameters_of_node(nodes, name);
   if (!costmap.find("robot_radius") && !costmap.find("footprint")) {
-    warnings.add(files + ": no local_costmap gives a robot_radius or a footprint; Nav2's default "
-                         "is a radius of 0.1 m");
+    warnings.add(files +
+                 ": no local_costmap gives a robot_radius or a footprint; Nav2's default "
+                 "is a radius of 0.1 m");
   }
   return costmap;
 }
@@ -210,10 +218,8 @@ std::string Nav2Parameters::key_for(std::string key) const {
   return key;
 }
 
-void Nav2Parameters::set(const std::vector<std::string>& overrides) {
-  for (const std::string& item : overrides) {
-    const ParameterTree parsed = parse_parameter_overrides({item});
-    const auto& [written, entry] = *parsed.entries().begin();
+void Nav2Parameters::set(const ParameterTree& overrides) {
+  for (const auto& [written, entry] : overrides.entries()) {
     const std::string key = key_for(written);
     if (key != "controller_plugins") tree.set(key, entry.value, entry.origin);
   }
@@ -227,15 +233,16 @@ Nav2Parameters read_nav2_parameters(const std::vector<std::filesystem::path>& fi
                                          {"ros__parameters.", ""}}};
   if (files.empty()) {
     parameters.tree = critics::stock_parameters();
-    parameters.prefixes.insert(
-        parameters.prefixes.end(),
-        {{"FollowPath.", ""}, {"inflation_layer.", ""}, {"general_goal_checker.", "goal_checker."}});
+    parameters.prefixes.insert(parameters.prefixes.end(),
+                               {{"FollowPath.", ""},
+                                {"inflation_layer.", ""},
+                                {"general_goal_checker.", "goal_checker."}});
   } else {
     const std::vector<NodeParameters> nodes = read_parameter_files(files, warnings);
     std::string names = files.front().string();
     for (std::size_t i = 1; i < files.size(); ++i) names += ", " + files[i].string();
-    ParameterTree server =
-        parameters_of_node(nodes, find_node(nodes, "controller_server", "/controller_server", names));
+    ParameterTree server = parameters_of_node(
+        nodes, find_node(nodes, "controller_server", "/controller_server", names));
     copy(parse_parameter_overrides(overrides), "", {"controller_plugins"}, server);
 
     take_dwb(server, choose_controller(server, names, warnings), parameters, warnings);
@@ -245,7 +252,8 @@ Nav2Parameters read_nav2_parameters(const std::vector<std::filesystem::path>& fi
     take_plugin(server, "path_handler", "PathHandler", path_handler_keys, parameters);
     take_costmap(costmap_node(nodes, names, warnings), parameters);
   }
-  parameters.set(overrides);
+  // One at a time, since two spellings may mean one key, and then the later wins.
+  for (const std::string& item : overrides) parameters.set(parse_parameter_overrides({item}));
   return parameters;
 }
 

@@ -85,6 +85,14 @@ void add_nodes(const YamlNode& map, const std::string& name, std::vector<NodePar
   }
 }
 
+/// The two sides of "key=value" or "key:=value".
+std::pair<std::string_view, std::string_view> split_at_equals(std::string_view item) {
+  const std::size_t equals = item.find('=');
+  std::string_view key = item.substr(0, equals);
+  if (key.ends_with(':')) key.remove_suffix(1);
+  return {trimmed(key), equals == std::string_view::npos ? "" : item.substr(equals + 1)};
+}
+
 }  // namespace
 
 std::vector<NodeParameters> read_parameter_files(const std::vector<std::filesystem::path>& files,
@@ -111,18 +119,28 @@ ParameterTree parse_parameter_overrides(const std::vector<std::string>& override
   ParameterTree tree;
   for (const std::string_view item : overrides) {
     const std::string origin = fmt::format("--set {}", item);
-    const std::size_t equals = item.find('=');
-    std::string_view key = item.substr(0, equals);
-    if (key.ends_with(':')) key.remove_suffix(1);
-    key = trimmed(key);
-    const std::vector<YamlNode> values =
-        parse_yaml(equals == std::string_view::npos ? "" : item.substr(equals + 1), origin);
+    const auto [key, text] = split_at_equals(item);
+    const std::vector<YamlNode> values = parse_yaml(text, origin);
     if (key.empty() || values.size() != 1 || values.front().kind == Kind::map) {
       throw Error(origin + ": expected KEY=VALUE, such as safety.scale=10 or 'key=[1, 2]'");
     }
     set_parameter(tree, std::string(key), values.front(), origin);
   }
   return tree;
+}
+
+std::vector<ParameterTree> parse_parameter_sweep(std::string_view sweep) {
+  const std::string origin = fmt::format("--sweep {}", sweep);
+  const auto [key, text] = split_at_equals(sweep);
+  const std::vector<YamlNode> lists = parse_yaml(fmt::format("[{}]", text), origin);
+  if (key.empty() || lists.size() != 1 || lists.front().children.empty()) {
+    throw Error(origin + ": expected KEY=A,B,C, such as sim_time=1,1.7,3");
+  }
+  std::vector<ParameterTree> trees;
+  for (const YamlNode& value : lists.front().children) {
+    set_parameter(trees.emplace_back(), std::string(key), value, origin);
+  }
+  return trees;
 }
 
 }  // namespace trajudge::io
