@@ -20,3 +20,8 @@ foreach(program ${programs})
 endforeach()
 
 target_sources(bench_episodes PRIVATE ${PROJECT_SOURCE_DIR}/tests/critics/labelled_drives.cpp)
+
+# It counts allocations as the tests do, and reads the cycles that were recorded from Nav2.
+target_sources(bench_plan PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
+target_include_directories(bench_plan PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(bench_plan PRIVATE TRAJUDGE_SHARED_DIR="${TRAJUDGE_SHARED_DIR}")

@@ -27,7 +27,8 @@ class PlanPrinter {
       report::write_plan_record(json_, cycle, poses, invocation.flags().timing);
       invocation.print(json_.text());
     } else if (only_cycle || candidates) {
-      invocation.print((cycle.index > 0 && !only_cycle ? "\n" : "") + report::plan_text(cycle));
+      if (cycle.index > 0 && !only_cycle) invocation.print("\n");
+      invocation.print(report::plan_text(cycle));
       if (candidates) invocation.print(report::candidates_text(cycle));
     } else if (cycle.index == 0) {
       first_in_full_ = report::plan_text(cycle);

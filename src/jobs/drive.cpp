@@ -12,6 +12,7 @@
 #include "trajudge/io/drive_log.hpp"
 #include "trajudge/io/map.hpp"
 #include "trajudge/io/nav2_parameters.hpp"
+#include "trajudge/io/ros_parameters.hpp"
 #include "trajudge/jobs/outputs.hpp"
 
 namespace trajudge::jobs {

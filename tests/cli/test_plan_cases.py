@@ -86,7 +86,7 @@ def test_cycle_is_nav2s(trajudge, shared, case):
     ("case", "reasons"),
     [
         ("obstacle_inside_footprint", {"inside_footprint": 2}),
-        ("steps_over_wall", {"swept": 1}),
+        ("steps_over_wall", {"swept": 2}),
         ("zero_scale_drops_veto", {"obstacle": 1}),
     ],
 )

@@ -31,7 +31,7 @@ void read_axis(ParameterReader& reader, Axis axis, AxisLimits& limits, Warnings&
   reader.read(keys.max, limits.max);
   if (axis == Axis::theta) {
     reader.require(limits.max >= 0, keys.max, "must not be negative");
-    limits.min = -limits.max;
+    limits.min = 0 - limits.max;  // Never −0, which would be printed.
   } else {
     reader.read(keys.min, limits.min);
   }

@@ -115,20 +115,20 @@ std::string_view JsonLines::whole_record(std::string_view first_line) {
   std::ptrdiff_t depth = open_brackets(first_line).value_or(0);
   if (depth <= 0) return first_line;
   const std::string start = lines_.place();
-  record_ = first_line;
+  joined_ = first_line;
   while (depth > 0) {
     const std::optional<std::string_view> line = next_line();
     const std::optional<std::ptrdiff_t> opened = line ? open_brackets(*line) : std::nullopt;
-    if (!opened || record_.size() > 256 * mebibyte) {
+    if (!opened || joined_.size() > 256 * mebibyte) {
       throw Error(start +
                   ": the record that starts here does not end; check its brackets and quotes");
     }
-    record_.append(" ").append(*line);
+    joined_.append(" ").append(*line);
     depth += *opened;
   }
-  const std::size_t size = record_.size();
-  record_.append(LineReader::padding, ' ');
-  return std::string_view(record_).substr(0, size);
+  const std::size_t size = joined_.size();
+  joined_.append(LineReader::padding, ' ');
+  return std::string_view(joined_).substr(0, size);
 }
 
 void JsonLines::parse(std::string_view line, FunctionRef<void(JsonValue)> read) {

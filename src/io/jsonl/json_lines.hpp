@@ -57,7 +57,7 @@ class JsonLines {
   LineReader lines_;
   Warnings* warnings_;
   Layout layout_;
-  std::string record_;
+  std::string joined_;  ///< The lines of an indented record.
   simdjson::ondemand::parser parser_;
   std::string_view record_;
   std::size_t count_ = 0;
