@@ -37,7 +37,8 @@ bool RankPrinter::print_cycle(Invocation& invocation, const replay::RankedCycle&
     report::write_rank_record(json_, step, flags.timing);
     invocation.print(json_.text());
   } else if (is_the_cycle) {
-    invocation.print(report::cycle_scores_text(step) + '\n' + report::cycle_findings_text(step) + report::cycle_metrics_text(step));
+    invocation.print(report::cycle_scores_text(step) + '\n' + report::cycle_findings_text(step) +
+                     report::cycle_metrics_text(step));
     if (step.change) invocation.print('\n' + report::change_line(step));
     if (flags.timing) invocation.print(timing_line(step.compute_time));
   } else if (is_a_change) {

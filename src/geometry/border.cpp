@@ -108,7 +108,8 @@ double Border::farthest_out(std::span<const Point2> points, const Box2& around) 
   for (double radius = 2.5; !segments_.empty() && radius < widest_search; radius *= 4) {
     std::array<NearestSegment, max_probes> nearest;
     tree_.for_each_near(around.grown(radius), [&](std::size_t segment) {
-      for (std::size_t i = 0; i < points.size(); ++i) nearest[i].offer(segments_[segment], points[i]);
+      for (std::size_t i = 0; i < points.size(); ++i)
+        nearest[i].offer(segments_[segment], points[i]);
     });
     double farthest = -infinity;
     bool settled = true;
@@ -136,7 +137,8 @@ double Border::overhang(const Box2& box) const {
     const Point2 local = unrotated(vertex - box.centre, box.axis);
     const Point2 depth{box.half_length - std::abs(local.x), box.half_width - std::abs(local.y)};
     const bool through_end = depth.x < depth.y;
-    const std::size_t side = (through_end ? 0 : 2) + ((through_end ? local.x : local.y) > 0 ? 1 : 0);
+    const std::size_t side =
+        (through_end ? 0 : 2) + ((through_end ? local.x : local.y) > 0 ? 1 : 0);
     if (std::min(depth.x, depth.y) <= deepest[side]) return;
     deepest[side] = std::min(depth.x, depth.y);
     beside[side] = through_end ? Point2{std::copysign(box.half_length, local.x), local.y}

@@ -34,7 +34,8 @@ Box2 fit_box(std::span<const Point2> points) {
   const Point2 mean = (1 / static_cast<double>(points.size())) *
                       std::accumulate(points.begin(), points.end(), Point2{});
   Point2 doubled_angle;
-  for (const Point2 point : points) doubled_angle = doubled_angle + rotated(point - mean, point - mean);
+  for (const Point2 point : points)
+    doubled_angle = doubled_angle + rotated(point - mean, point - mean);
   return Box2::around(points, unit_vector(std::atan2(doubled_angle.y, doubled_angle.x) / 2));
 }
 

@@ -69,7 +69,8 @@ Interval slide_circle(const Box2& box, Point2 centre, double radius, Point2 shif
   return overlap;
 }
 
-/// Either an edge meets the box, or the box is inside from the start. Concave outlines need no more.
+/// Either an edge meets the box, or the box is inside from the start. Concave outlines need no
+/// more.
 Interval slide_polygon(const Box2& box, const Polygon& polygon, Point2 shift) {
   if (contains(polygon, box.centre)) return {};
   const Point2 left{-box.axis.y, box.axis.x};

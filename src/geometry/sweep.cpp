@@ -73,7 +73,8 @@ HWY_INLINE unsigned overlapping(const BoxBlock& block, const Boxes& query) {
       const Vec2 limit = joint_extents(own, other, turn);
       return hn::And(hn::Abs(local.x) <= limit.x, hn::Abs(local.y) <= limit.y);
     };
-    bits |= unsigned{mask_bits(d, hn::And(near_along(boxes, query), near_along(query, boxes)))} << i;
+    bits |= unsigned{mask_bits(d, hn::And(near_along(boxes, query), near_along(query, boxes)))}
+            << i;
   }
   return bits;
 }
@@ -114,7 +115,8 @@ class Mover {
       const Vec2 start = in_frame(boxes.centre, frame);
       const Vec2 shift = in_frame({hn::Load(d, &moves.dx[i]), hn::Load(d, &moves.dy[i])}, frame);
       const Vec zero = hn::Zero(d);
-      const Vec2 half = joint_extents({start, frame, {zero, zero}}, boxes, in_frame(boxes.axis, frame));
+      const Vec2 half =
+          joint_extents({start, frame, {zero, zero}}, boxes, in_frame(boxes.axis, frame));
       farthest[0] = hn::Max(farthest[0], half.x + start.x + hn::Max(shift.x, zero));
       farthest[1] = hn::Max(farthest[1], half.x - start.x - hn::Min(shift.x, zero));
       farthest[2] = hn::Max(farthest[2], half.y + start.y + hn::Max(shift.y, zero));
@@ -124,8 +126,12 @@ class Mover {
                           HWY_ATTR { return hn::GetLane(MaxOfLanes(d, farthest[side])); };
     const float along = (most(0) - most(1)) / 2;
     const float across = (most(2) - most(3)) / 2;
-    moves.bounds = {along * cos - across * sin, along * sin + across * cos, cos, sin,
-                    most(0) - along,            most(2) - across};
+    moves.bounds = {along * cos - across * sin,
+                    along * sin + across * cos,
+                    cos,
+                    sin,
+                    most(0) - along,
+                    most(2) - across};
   }
 
  private:
@@ -139,10 +145,9 @@ class Mover {
     const Vec travel = column(poses.v) * hn::Set(d, hold_);
     const Vec dx = holds_ ? travel * cos : column(poses.dx);
     const Vec dy = holds_ ? travel * sin : column(poses.dy);
-    const Vec margin =
-        hn::MulAdd(hn::Abs(column(poses.turn)), hn::Set(d, holds_ ? 0 : reach_),
-                   (hn::Abs(x) + hn::Abs(y) + hn::Abs(dx) + hn::Abs(dy)) *
-                       hn::Set(d, margin_per_metre));
+    const Vec margin = hn::MulAdd(
+        hn::Abs(column(poses.turn)), hn::Set(d, holds_ ? 0 : reach_),
+        (hn::Abs(x) + hn::Abs(y) + hn::Abs(dx) + hn::Abs(dy)) * hn::Set(d, margin_per_metre));
     hn::Store(x, d, &moves.x[i]);
     hn::Store(y, d, &moves.y[i]);
     hn::Store(cos, d, &moves.cos[i]);
@@ -281,7 +286,8 @@ class Encounter {
     for (std::size_t i = 0; i < lanes_per_block; i += lanes) {
       Vec least = hn::Set(d, never);
       for (std::size_t slice = first_slice_; slice <= last_slice_; ++slice) {
-        least = hn::Min(least, overlap_in(slice, moving_.sliding[body * moving_.slices + slice], i));
+        least =
+            hn::Min(least, overlap_in(slice, moving_.sliding[body * moving_.slices + slice], i));
       }
       hn::StoreU(least, d, &earliest[i]);
     }
@@ -291,7 +297,8 @@ class Encounter {
  private:
   HWY_INLINE Vec overlap_in(std::size_t slice, const MovingBoxes::Sliding& sliding,
                             std::size_t i) const {
-    const Vec age = hn::LoadU(d, &time_[i]) - hn::Set(d, static_cast<float>(slice) * slice_duration_);
+    const Vec age =
+        hn::LoadU(d, &time_[i]) - hn::Set(d, static_cast<float>(slice) * slice_duration_);
     const Vec2 velocity{hn::Set(d, sliding.vx), hn::Set(d, sliding.vy)};
     Boxes other = broadcast(sliding.box);
     other.centre = {hn::MulAdd(age, velocity.x, other.centre.x),
@@ -326,7 +333,8 @@ void search_moving(const Sweep& sweep, double start, const MovingBoxes& moving,
     for (std::size_t group = 0; group < blocks_for(moving.bodies); ++group) {
       for (unsigned bits = encounter.near_bodies(group); bits != 0; bits &= bits - 1) {
         const std::size_t body = group * lanes_per_block + std::countr_zero(bits);
-        end = report(encounter.earliest_overlaps(body), body, block * lanes_per_block, sweep, end, visit);
+        end = report(encounter.earliest_overlaps(body), body, block * lanes_per_block, sweep, end,
+                     visit);
       }
     }
   }

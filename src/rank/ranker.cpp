@@ -120,7 +120,9 @@ class TrajectoryRanker::Engine {
   }
 
   const RankerParameters& parameters() const { return config_->parameters; }
-  bool needs_objects() const { return parameters().evaluation.enable && config_->evaluator.needs_objects(); }
+  bool needs_objects() const {
+    return parameters().evaluation.enable && config_->evaluator.needs_objects();
+  }
   PolylineIndex& centerline() { return centerline_; }
   History& history() { return history_; }
 
@@ -168,7 +170,8 @@ class TrajectoryRanker::Engine {
         quality && config_->evaluator.needs_whole_batch() ? candidates.size() : usual_chunk;
     const std::size_t total_points = candidates.offsets.back();
     reserve_workspaces(chunk, max_points, total_points);
-    const MetricContext context{ego_.value_or(EgoState{}), now, history_, centerline_, max_points, objects_};
+    const MetricContext context{
+        ego_.value_or(EgoState{}), now, history_, centerline_, max_points, objects_};
     if (quality) {
       centerline_.set_origin(ego_->position());
       config_->evaluator.prepare(context);
@@ -211,7 +214,8 @@ class TrajectoryRanker::Engine {
           std::span(workspace.mended_points).subspan(screening_storage_per_point * rows_before));
       ScoredTrajectory& scored = result_.candidates[i];
       scored = {};
-      scored.risk = grades_.empty() ? candidates.info[i].risk.value_or(RiskLevel::fatal) : grades_[i].risk;
+      scored.risk =
+          grades_.empty() ? candidates.info[i].risk.value_or(RiskLevel::fatal) : grades_[i].risk;
       scored.invalid = screened.invalid;
       scored.times_derived = screened.times_derived;
       if (screened.invalid) continue;

@@ -4,8 +4,8 @@
 
 namespace trajudge::replay {
 
-RankSummary replay_ranking(CycleSource& source, Selector& selector,
-                           Warnings& warnings, FunctionRef<bool(const RankedCycle&)> on_cycle) {
+RankSummary replay_ranking(CycleSource& source, Selector& selector, Warnings& warnings,
+                           FunctionRef<bool(const RankedCycle&)> on_cycle) {
   using Clock = std::chrono::steady_clock;
   for (const std::string& message : selector.warnings().messages()) warnings.add(message);
 
@@ -18,8 +18,9 @@ RankSummary replay_ranking(CycleSource& source, Selector& selector,
     const auto [validation, result] = selector.process(cycle);
     const Clock::duration compute_time = Clock::now() - start;
 
-    const RankedCycle step{summary.cycles, cycle, result, validation, winners.next(cycle.candidates, result),
-                           compute_time};
+    const RankedCycle step{
+        summary.cycles, cycle, result, validation, winners.next(cycle.candidates, result),
+        compute_time};
     warner.check(step);
     summary.add(step);
     if (!on_cycle(step)) break;

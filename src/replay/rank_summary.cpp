@@ -48,20 +48,24 @@ void add_validation(RankSummary& summary, const RankedCycle& step) {
       if (std::exchange(last_check, finding.check) == finding.check) continue;
       auto entry = summary.flagged.find(finding.check);
       if (entry == summary.flagged.end()) {
-        entry = summary.flagged.emplace(finding.check, RankSummary::Flagged{.shadow = finding.shadow}).first;
+        entry =
+            summary.flagged.emplace(finding.check, RankSummary::Flagged{.shadow = finding.shadow})
+                .first;
       }
       ++entry->second.candidates;
       if (step.result.best_index == i) entry->second.winners.add(step.index);
     }
   }
   for (const validate::NotRun& skipped : step.validation.not_run) {
-    const auto known = std::ranges::find(summary.not_run, skipped, [](const RankSummary::Skipped& entry) {
-      return validate::NotRun{entry.check, entry.rule, entry.missing};
-    });
+    const auto known =
+        std::ranges::find(summary.not_run, skipped, [](const RankSummary::Skipped& entry) {
+          return validate::NotRun{entry.check, entry.rule, entry.missing};
+        });
     if (known != summary.not_run.end()) {
       ++known->cycles;
     } else {
-      summary.not_run.push_back({std::string(skipped.check), std::string(skipped.rule), std::string(skipped.missing), 1});
+      summary.not_run.push_back(
+          {std::string(skipped.check), std::string(skipped.rule), std::string(skipped.missing), 1});
     }
   }
 }

@@ -25,7 +25,8 @@ void RankWarnings::check(const RankedCycle& step) {
          "quality is enabled but is skipped where there is no route; give --map, with --route if "
          "the log has none, or --set evaluation.lateral_deviation.enable=false");
   }
-  if (step.result.quality_skipped == rank::QualitySkipped::no_objects && first_time(told_no_objects_)) {
+  if (step.result.quality_skipped == rank::QualitySkipped::no_objects &&
+      first_time(told_no_objects_)) {
     warn(step,
          "quality is enabled but is skipped where the objects that a listed metric needs are "
          "unknown; a bag needs PredictedObjects, and a line of JSON needs \"objects\"");

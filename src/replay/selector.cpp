@@ -29,7 +29,8 @@ Selector::Results Selector::process(const Cycle& cycle) {
       candidates, {cycle.ego, cycle.objects.get(), cycle.road, cycle.speed_limit}, selection_);
   grades_.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    grades_[i] = grade_of(candidates.info[i].risk, validation.candidates[i].risk, validation.collisions_checked);
+    grades_[i] = grade_of(candidates.info[i].risk, validation.candidates[i].risk,
+                          validation.collisions_checked);
   }
   if (cycle.centerline != route_) {
     route_ = cycle.centerline;

@@ -31,15 +31,22 @@ std::string brief(const validate::Finding& finding, const replay::Cycle& cycle) 
 }
 
 std::string findings_text(const replay::RankedCycle& step, std::span<const std::size_t> order) {
-  Table table({{"candidate"}, {"check"}, {"rule"}, {"risk"}, {"time", Align::right}, {"object"},
-               {"value", Align::right}, {"limit", Align::right}});
+  Table table({{"candidate"},
+               {"check"},
+               {"rule"},
+               {"risk"},
+               {"time", Align::right},
+               {"object"},
+               {"value", Align::right},
+               {"limit", Align::right}});
   for (const std::size_t i : order) {
     for (const validate::Finding& finding : step.validation.findings(i)) {
-      table.add_row({step.cycle.candidates.info(i).id, std::string(finding.check),
-                     std::string(finding.rule.name == finding.check ? "" : finding.rule.name),
-                     fmt::format("{}{}", to_string(finding.risk), finding.shadow ? " (shadow)" : ""),
-                     fmt::format("{:.2f} s", finding.time), object_of(finding, step.cycle),
-                     amount(finding.value, finding.rule), amount(finding.limit, finding.rule)});
+      table.add_row(
+          {step.cycle.candidates.info(i).id, std::string(finding.check),
+           std::string(finding.rule.name == finding.check ? "" : finding.rule.name),
+           fmt::format("{}{}", to_string(finding.risk), finding.shadow ? " (shadow)" : ""),
+           fmt::format("{:.2f} s", finding.time), object_of(finding, step.cycle),
+           amount(finding.value, finding.rule), amount(finding.limit, finding.rule)});
     }
   }
   std::string text = step.validation.all_findings.empty() ? "" : "Findings\n" + table.text();
@@ -55,7 +62,9 @@ void write_findings(io::JsonWriter& json, const replay::RankedCycle& step, std::
     json.begin_object().field("check", finding.check).field("rule", finding.rule.name);
     json.field("risk", to_string(finding.risk)).field("time", finding.time).key("object");
     finding.object ? json.value(object_of(finding, step.cycle)) : json.null();
-    json.field("value", finding.value).field("limit", finding.limit).field("unit", finding.rule.unit);
+    json.field("value", finding.value)
+        .field("limit", finding.limit)
+        .field("unit", finding.rule.unit);
     if (finding.shadow) json.field("shadow", true);
     json.end_object();
   }

@@ -69,7 +69,7 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
                {"safety", Align::right},
                {"source", Align::right},
                {"quality", Align::right},
- {"worst finding"}});
+               {"worst finding"}});
   for (const std::size_t i : order_of_merit(result)) {
     const CandidateInfo& info = step.cycle.candidates.info(i);
     const rank::ScoredTrajectory& scored = result.candidates[i];
@@ -80,10 +80,10 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
     }
     const validate::Finding* worst = step.validation.worst_finding(i);
     table.add_row({info.id, generator_cell(info.id, info.generator),
-                   std::string(to_string(scored.risk)),
-                   figure(scored.score), figure(scored.safety_penalty),
-                   figure(scored.source_penalty),
-                   result.quality_skipped ? "-" : figure(scored.quality_penalty), worst ? brief(*worst, step.cycle) : ""});
+                   std::string(to_string(scored.risk)), figure(scored.score),
+                   figure(scored.safety_penalty), figure(scored.source_penalty),
+                   result.quality_skipped ? "-" : figure(scored.quality_penalty),
+                   worst ? brief(*worst, step.cycle) : ""});
   }
   return fmt::format("{}{}  score = 1 - {:.3f} safety - {:.3f} source - {:.3f} quality\n", heading,
                      table.text(), result.shares.safety, result.shares.source,

@@ -126,11 +126,13 @@ std::string validation(const RankSummary& summary) {
   for (const auto& [check, flagged] : summary.flagged) {
     text += fmt::format("  {} with {}{}; {}\n", flagged.candidates, printable(check),
                         flagged.shadow ? " (shadow)" : "",
-                        flagged.winners.count == 0 ? "never the winner" : "the winner in " + where(flagged.winners));
+                        flagged.winners.count == 0 ? "never the winner"
+                                                   : "the winner in " + where(flagged.winners));
   }
   for (const auto& [check, rule, missing, cycles] : summary.not_run) {
     text += printable(fmt::format("  {} was not run in {}: no {}", name_of({check, rule, missing}),
-                                  counted(cycles, "cycle"), missing)) + '\n';
+                                  counted(cycles, "cycle"), missing)) +
+            '\n';
   }
   return text;
 }
@@ -158,8 +160,8 @@ std::string what_counted(const RankSummary& summary) {
 }  // namespace
 
 std::string rank_summary_text(const RankSummary& summary, std::string_view topic) {
-  return heading(summary, topic) + winners(summary) + changes(summary) + troubles(summary) + validation(summary) +
-         what_counted(summary);
+  return heading(summary, topic) + winners(summary) + changes(summary) + troubles(summary) +
+         validation(summary) + what_counted(summary);
 }
 
 Figures rank_figures(const RankSummary& summary) {
@@ -174,7 +176,7 @@ Figures rank_figures(const RankSummary& summary) {
           figure("generator_changes", summary.generator_changes),
           figure("unsafe", summary.unsafe.count),
           figure("unchecked", summary.unchecked.count),
- figure("validated", summary.validated),
+          figure("validated", summary.validated),
           figure("no_candidate", summary.no_candidate.count),
           figure("invalid", summary.invalid_candidates()),
           figure("quality_skipped", quality_skipped),

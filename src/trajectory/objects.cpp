@@ -25,7 +25,9 @@ Motion Object::motion(std::size_t step, double from, double to) const {
   const Motion whole = step + 1 < path.size()
                            ? Motion::between(path[step], path[step + 1])
                            : Motion{path[step], path[step].position() - path[step - 1].position()};
-  const auto fraction = [&](double time) { return (time - appears) / dt - static_cast<double>(step); };
+  const auto fraction = [&](double time) {
+    return (time - appears) / dt - static_cast<double>(step);
+  };
   return whole.part(fraction(from), fraction(to));
 }
 
@@ -45,7 +47,8 @@ void Object::check() const {
   const auto usable = [](const Pose2& pose) {
     return std::abs(pose.x) + std::abs(pose.y) + std::abs(pose.yaw) <= Shape::max_size;
   };
-  if (!std::ranges::all_of(path, usable)) refuse("has a pose that is not finite, or is off the Earth");
+  if (!std::ranges::all_of(path, usable))
+    refuse("has a pose that is not finite, or is off the Earth");
 }
 
 }  // namespace trajudge

@@ -8,7 +8,7 @@ namespace {
 
 /// Slices are this long unless there would be too many. Shorter ones fit turns better, but a
 /// block of poses then meets more of them.
-constexpr double usual_slice = 1;     // s
+constexpr double usual_slice = 1;  // s
 constexpr double max_slices = 64;
 constexpr double least_horizon = 12;  // s
 
@@ -25,7 +25,8 @@ struct SlidingBound {
 SlidingBound bound_object(const Object& object, double start, double from, double to) {
   const Pose2 first = object.pose_at(from);
   const Pose2 last = object.pose_at(to);
-  const Point2 velocity = to > from ? (1 / (to - from)) * (last.position() - first.position()) : Point2{};
+  const Point2 velocity =
+      to > from ? (1 / (to - from)) * (last.position() - first.position()) : Point2{};
   const double yaw = object.pose_at((from + to) / 2).yaw;
   const Point2 heading = unit_vector(yaw);
 
@@ -36,7 +37,8 @@ SlidingBound bound_object(const Object& object, double start, double from, doubl
   double turned = wrap_angle(first.yaw - yaw);
   double last_yaw = first.yaw;
   const auto visit = [&](const Pose2& pose, double time) {
-    const Point2 stray = unrotated(pose.position() - first.position() - (time - from) * velocity, heading);
+    const Point2 stray =
+        unrotated(pose.position() - first.position() - (time - from) * velocity, heading);
     low = {std::min(low.x, stray.x), std::min(low.y, stray.y)};
     high = {std::max(high.x, stray.x), std::max(high.y, stray.y)};
     turned += wrap_angle(pose.yaw - last_yaw);
@@ -60,17 +62,18 @@ SlidingBound bound_object(const Object& object, double start, double from, doubl
 
 Box2 swept_by(const SlidingBound& bound, double duration) {
   const Point2 half = unrotated(duration / 2 * bound.velocity, bound.box.axis);
-  return {bound.box.centre + duration / 2 * bound.velocity, bound.box.half_length + std::abs(half.x),
-          bound.box.half_width + std::abs(half.y), bound.box.axis};
+  return {bound.box.centre + duration / 2 * bound.velocity,
+          bound.box.half_length + std::abs(half.x), bound.box.half_width + std::abs(half.y),
+          bound.box.axis};
 }
 
 /// `vehicle` and `other` are moves of one second that begin at the contact.
 Contact describe(const Box2& footprint, const Motion& vehicle, const Shape& shape,
                  const Motion& other) {
   const Point2 heading = unit_vector(vehicle.start.yaw);
-  const Box2 body = shape.bounds().placed(
-      unrotated(other.start.position() - vehicle.start.position(), heading),
-      unit_vector(other.start.yaw - vehicle.start.yaw));
+  const Box2 body =
+      shape.bounds().placed(unrotated(other.start.position() - vehicle.start.position(), heading),
+                            unit_vector(other.start.yaw - vehicle.start.yaw));
   const Point2 offset = body.centre - footprint.centre;
   const double depth_along = footprint.half_length + body.half_extent({1, 0}) - std::abs(offset.x);
   const double depth_across = footprint.half_width + body.half_extent({0, 1}) - std::abs(offset.y);
@@ -122,7 +125,7 @@ void Traffic::assign(const Objects& objects, Point2 origin) {
                                                  static_cast<float>(bound.velocity.y)};
       const Box2 swept = swept_by(bound, slice + 1 < slices ? bounds_.slice_duration : forever);
       bounds_.swept[index / lanes_per_block * slices + slice].set(index % lanes_per_block,
-                                                             LocalBox::around(swept, origin));
+                                                                  LocalBox::around(swept, origin));
     }
   }
 }
@@ -138,9 +141,9 @@ std::optional<Contact> Traffic::contact(const VehiclePath& path, std::optional<d
   const Object& object = objects_->list[suspect.item];
   const std::size_t point = suspect.move;
   const double duration = hold ? *hold : path.duration(point);
-  const Motion move =
-      hold ? Motion{path.pose(point), duration * path.points.v[point] * unit_vector(path.points.yaw[point])}
-           : path.step(point);
+  const Motion move = hold ? Motion{path.pose(point), duration * path.points.v[point] *
+                                                          unit_vector(path.points.yaw[point])}
+                           : path.step(point);
   const double start = to_seconds(path.stamp - objects_->stamp) + path.points.t[point];
   const double end = std::min(start + duration, object.vanishes);
   const auto fraction = [&](double time) { return std::min((time - start) / duration, 1.0); };
@@ -151,8 +154,9 @@ std::optional<Contact> Traffic::contact(const VehiclePath& path, std::optional<d
     if (const auto touch = first_contact(path.footprint, move.part(fraction(from), fraction(to)),
                                          object.shape, object.motion(step, from, to))) {
       const double time = from + *touch * (to - from);
-      Contact contact = describe(path.footprint, {move.at(fraction(time)), (1 / duration) * move.shift},
-                                 object.shape, object.motion(step, time, time + 1));
+      Contact contact =
+          describe(path.footprint, {move.at(fraction(time)), (1 / duration) * move.shift},
+                   object.shape, object.motion(step, time, time + 1));
       contact.object = suspect.item;
       contact.delay = time - start;
       return contact;

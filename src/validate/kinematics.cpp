@@ -47,9 +47,11 @@ HWY_INLINE void find_window_ends(const float* key, std::size_t count, float widt
   std::int32_t row = 0;
   for (std::size_t i = 0; i < count; i += lanes) {
     const Vec target = hn::LoadU(d, key + i) + hn::Set(d, reach);
-    const auto just_past = hn::And(hn::LoadU(d, key + row) < target, hn::LoadU(d, key + row + 1) >= target);
+    const auto just_past =
+        hn::And(hn::LoadU(d, key + row) < target, hn::LoadU(d, key + row + 1) >= target);
     if (hn::AllTrue(d, just_past)) {
-      hn::StoreU(hn::Min(hn::Iota(di, row + 1), hn::Set(di, static_cast<std::int32_t>(count))), di, end + i);
+      hn::StoreU(hn::Min(hn::Iota(di, row + 1), hn::Set(di, static_cast<std::int32_t>(count))), di,
+                 end + i);
       row = std::min<std::int32_t>(row + lanes, static_cast<std::int32_t>(count));
       continue;
     }
@@ -95,7 +97,8 @@ HWY_INLINE void fill_totals(const VehiclePath& path, const Columns& columns) {
                           HWY_ATTR { return hn::Load(d, &column[row % lanes_per_block]); };
     hn::StoreU(load(block.t), d, columns.t + row);
     hn::StoreU(load(block.v), d, columns.v + row);
-    const Vec forward = hn::MulAdd(load(block.dx), load(block.cos), load(block.dy) * load(block.sin));
+    const Vec forward =
+        hn::MulAdd(load(block.dx), load(block.cos), load(block.dy) * load(block.sin));
     const Vec turn = load(block.turn);
     const std::array<Vec, 3> steps{hn::Sqrt(squared_norm(load(block.dx), load(block.dy))), turn,
                                    hn::IfThenElse(forward < hn::Zero(d), hn::Neg(turn), turn)};
@@ -123,7 +126,8 @@ HWY_INLINE void fill_rates(const Columns& c, std::size_t count, const std::int32
     hn::StoreU((last_speed - first_speed) * pace, d, c.acceleration + i);
     hn::StoreU(yaw_rate, d, c.yaw_rate + i);
     hn::StoreU(yaw_rate * (first_speed + last_speed) * hn::Set(d, 0.5F), d, c.lateral + i);
-    hn::StoreU(hn::IfThenElse(fits, (from + to) * hn::Set(d, 0.5F), hn::Set(d, infinity)), d, c.middle + i);
+    hn::StoreU(hn::IfThenElse(fits, (from + to) * hn::Set(d, 0.5F), hn::Set(d, infinity)), d,
+               c.middle + i);
   }
 }
 
@@ -132,11 +136,13 @@ HWY_INLINE void fill_steering(const Columns& c, std::size_t count, const std::in
                               float width, float wheel_base) {
   for (std::size_t i = 0; i < count; i += lanes) {
     const Windows windows(end + i, count);
-    const Vec length = hn::Max(windows.at_end(c.distance) - hn::LoadU(d, c.distance + i), hn::Set(d, width));
+    const Vec length =
+        hn::Max(windows.at_end(c.distance) - hn::LoadU(d, c.distance + i), hn::Set(d, width));
     const Vec curvature = (windows.at_end(c.steered) - hn::LoadU(d, c.steered + i)) / length;
     hn::StoreU(curvature * hn::Set(d, wheel_base), d, c.steering + i);
     const Vec middle = (hn::LoadU(d, c.t + i) + windows.at_end(c.t)) * hn::Set(d, 0.5F);
-    hn::StoreU(hn::IfThenElse(windows.whole(), middle, hn::Set(d, infinity)), d, c.steering_middle + i);
+    hn::StoreU(hn::IfThenElse(windows.whole(), middle, hn::Set(d, infinity)), d,
+               c.steering_middle + i);
   }
   for (std::size_t i = 0; i < count; i += lanes) {
     hn::StoreU(hn::Atan(d, hn::LoadU(d, c.steering + i)), d, c.steering + i);
@@ -190,9 +196,12 @@ Kinematics measure_path(const VehiclePath& path, const KinematicsOptions& option
   fill_rates(c, count, time_end);
   fill_steering(c, count, distance_end, curvature_window, static_cast<float>(options.wheel_base));
   fill_second_rates(c, count, time_end, time_window);
-  return {series_of(c.v, count),        series_of(c.acceleration, count),
-          series_of(c.jerk, count),     series_of(c.lateral, count),
-          series_of(c.yaw_rate, count), series_of(c.steering, count),
+  return {series_of(c.v, count),
+          series_of(c.acceleration, count),
+          series_of(c.jerk, count),
+          series_of(c.lateral, count),
+          series_of(c.yaw_rate, count),
+          series_of(c.steering, count),
           series_of(c.steering_rate, count)};
 }
 

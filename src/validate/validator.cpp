@@ -77,7 +77,8 @@ std::vector<Entry> make_checks(ParameterReader& reader, const Vehicle& vehicle,
   std::vector<Entry> entries;
   for (const std::string& name : names) {
     // A check that is not listed is made too, so that its keys are known.
-    Entry entry{name, registry.make(name, {name, vehicle, reader}), std::ranges::count(shadows, name) > 0};
+    Entry entry{name, registry.make(name, {name, vehicle, reader}),
+                std::ranges::count(shadows, name) > 0};
     if (entry.shadow || std::ranges::count(listed, name) > 0) entries.push_back(std::move(entry));
   }
   return entries;
@@ -126,7 +127,9 @@ class Validator::Engine {
     result_.all_findings.clear();
     result_.not_run.clear();
     result_.collisions_checked = false;
-    const auto selected = [&](const CandidateInfo& info) { return selection == Selection::all || !info.risk; };
+    const auto selected = [&](const CandidateInfo& info) {
+      return selection == Selection::all || !info.risk;
+    };
     if (std::ranges::none_of(candidates.info, selected)) return result_;
 
     prepare(candidates, scene);
@@ -136,7 +139,8 @@ class Validator::Engine {
       chunks_[chunk].findings.clear();
       const std::size_t end = std::min((chunk + 1) * chunk_size, candidates.size());
       for (std::size_t i = chunk * chunk_size; i < end; ++i) {
-        if (selected(candidates.info[i])) grade(candidates, i, workspaces_[worker], chunks_[chunk].findings);
+        if (selected(candidates.info[i]))
+          grade(candidates, i, workspaces_[worker], chunks_[chunk].findings);
       }
     };
     if (candidates.offsets.back() >= threaded_points) {
@@ -173,16 +177,19 @@ class Validator::Engine {
       max_points = std::max(max_points, candidates.offsets[i + 1] - candidates.offsets[i]);
     }
     for (Workspace& workspace : workspaces_) workspace.reserve(max_points);
-    while (chunks_.size() < chunks) chunks_.emplace_back().findings.reserve(chunk_size * findings_per_candidate);
+    while (chunks_.size() < chunks)
+      chunks_.emplace_back().findings.reserve(chunk_size * findings_per_candidate);
     result_.all_findings.reserve(candidates.size() * findings_per_candidate);
   }
 
   void grade(const CandidateBatchView& candidates, std::size_t index, Workspace& workspace,
              std::vector<Finding>& findings) {
-    const ScreenedPoints screened = screen_points(candidates.points(index), workspace.mended_points);
+    const ScreenedPoints screened =
+        screen_points(candidates.points(index), workspace.mended_points);
     if (screened.invalid) return;
     const CandidateInfo& info = candidates.info[index];
-    const auto path = VehiclePath::make(info.stamp, screened.points, origin_, footprint_, workspace.blocks);
+    const auto path =
+        VehiclePath::make(info.stamp, screened.points, origin_, footprint_, workspace.blocks);
     const CheckedCandidate candidate{info, path, workspace.kinematics.measure(path, windows_)};
 
     RiskLevel risk = RiskLevel::safe;
@@ -201,7 +208,8 @@ class Validator::Engine {
 
   void gather_findings(std::size_t chunks) {
     for (const Chunk& chunk : std::span(chunks_).first(chunks)) {
-      result_.all_findings.insert(result_.all_findings.end(), chunk.findings.begin(), chunk.findings.end());
+      result_.all_findings.insert(result_.all_findings.end(), chunk.findings.begin(),
+                                  chunk.findings.end());
     }
     std::size_t first = 0;
     for (Verdict& verdict : result_.candidates) {

@@ -6,6 +6,7 @@
 #include <functional>
 #include <limits>
 #include <numbers>
+#include <random>
 
 #include "labelled_drives.hpp"
 #include "support/errors.hpp"
@@ -91,6 +92,29 @@ TEST(Episodes, OfAnHourAreCountedWhole) {
   const std::vector<Episode> episodes = testing::detect(log_of(3600, shuttling, {})).episodes;
   ASSERT_EQ(episodes.size(), 1U);
   EXPECT_EQ(episodes.front().flips, 7199U);
+}
+
+TEST(Episodes, AreFoundWholeWhenEachSwingIsOfRandomLengthAndSize) {
+  std::mt19937 dice(1);
+  std::vector<DriveSample> samples = log_of(30, [](double) { return Twist{0.3, 0, 0}; }, {});
+  Pose2 pose;
+  double sign = 1;
+  std::size_t flips = 0;
+  for (std::size_t i = 0; i < samples.size(); ++i) {
+    if (i >= 200 && i < 400) {
+      if (i == 200 || dice() % 2 == 0) {
+        sign = -sign;
+        ++flips;
+      }
+      samples[i].command->vx = sign * std::uniform_real_distribution(0.04, 0.1)(dice);
+    }
+    samples[i].pose = pose;
+    pose.x += samples[i].command->vx / 20;
+  }
+  const std::vector<Episode> episodes = testing::detect(samples).episodes;
+  ASSERT_EQ(episodes.size(), 1U);
+  EXPECT_EQ(episodes.front().kind, EpisodeKind::dither);
+  EXPECT_NEAR(static_cast<double>(episodes.front().flips), static_cast<double>(flips), 1);
 }
 
 TEST(Episodes, AreChatterIfTheRobotStands) {

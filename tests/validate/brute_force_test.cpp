@@ -14,7 +14,8 @@ namespace {
 constexpr double pi = std::numbers::pi;
 
 Pose2 between(const Pose2& a, const Pose2& b, double share) {
-  return {a.x + share * (b.x - a.x), a.y + share * (b.y - a.y), a.yaw + share * std::remainder(b.yaw - a.yaw, 2 * pi)};
+  return {a.x + share * (b.x - a.x), a.y + share * (b.y - a.y),
+          a.yaw + share * std::remainder(b.yaw - a.yaw, 2 * pi)};
 }
 
 Pose2 pose_at(const std::vector<Pose2>& path, double dt, double time) {
@@ -34,12 +35,16 @@ bool is_inside(Point2 point, const Polygon& polygon) {
   for (std::size_t i = 0, j = polygon.size() - 1; i < polygon.size(); j = i++) {
     const Point2 a = polygon[i];
     const Point2 b = polygon[j];
-    if ((a.y > point.y) != (b.y > point.y) && point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x)) inside = !inside;
+    if ((a.y > point.y) != (b.y > point.y) &&
+        point.x < a.x + (point.y - a.y) / (b.y - a.y) * (b.x - a.x))
+      inside = !inside;
   }
   return inside;
 }
 
-double distance(Point2 point, Point2 a, Point2 b) { return norm(a + nearest_fraction(point, a, b) * (b - a) - point); }
+double distance(Point2 point, Point2 a, Point2 b) {
+  return norm(a + nearest_fraction(point, a, b) * (b - a) - point);
+}
 
 double gap(const Polygon& p, const Polygon& q) {
   if (is_inside(p[0], q) || is_inside(q[0], p)) return 0;
@@ -50,7 +55,9 @@ double gap(const Polygon& p, const Polygon& q) {
       const Point2 b = p[(i + 1) % p.size()];
       const Point2 c = q[j];
       const Point2 e = q[(j + 1) % q.size()];
-      if (cross(b - a, c - a) * cross(b - a, e - a) < 0 && cross(e - c, a - c) * cross(e - c, b - c) < 0) return 0;
+      if (cross(b - a, c - a) * cross(b - a, e - a) < 0 &&
+          cross(e - c, a - c) * cross(e - c, b - c) < 0)
+        return 0;
       least = std::min({least, distance(a, c, e), distance(c, a, b)});
     }
   }
@@ -70,9 +77,11 @@ class Encounter {
     const double size = darts ? uniform(0.05, 0.2) : uniform(0.3, 4);
     choose_shape(seed / 3 % 3, size);
     object_.dt = std::array{0.5, 0.1, 0.13, 1.0}[seed % 4];
-    object_.path = wander({0, 0, uniform(-pi, pi)}, darts ? 30 : uniform(0, 12), seed % 11 == 0 ? 2.5 : 0.4, object_.dt);
+    object_.path = wander({0, 0, uniform(-pi, pi)}, darts ? 30 : uniform(0, 12),
+                          seed % 11 == 0 ? 2.5 : 0.4, object_.dt);
     const double meeting = uniform(0, duration);
-    const Point2 shift = pose_at(path_, dt_, meeting).position() - pose_at(object_.path, object_.dt, meeting).position() +
+    const Point2 shift = pose_at(path_, dt_, meeting).position() -
+                         pose_at(object_.path, object_.dt, meeting).position() +
                          Point2{uniform(-6, 6), uniform(-6, 6)};
     for (Pose2& pose : object_.path) pose = {pose.x + shift.x, pose.y + shift.y, pose.yaw};
   }
@@ -85,12 +94,14 @@ class Encounter {
       const Pose2 pose = path_[std::lround(t / dt_)];
       return EgoState{pose.x, pose.y, pose.yaw};
     };
-    const auto found = findings_of("collision", plan, {.objects = &objects}, std::lround(duration / dt_) + 1, dt_);
+    const auto found =
+        findings_of("collision", plan, {.objects = &objects}, std::lround(duration / dt_) + 1, dt_);
     return found.empty() ? std::nullopt : std::optional(found.front().time);
   }
 
   double gap_at(double time) const {
-    const Polygon vehicle = placed(rectangle(-rear, -half_width, front, half_width), pose_at(path_, dt_, time));
+    const Polygon vehicle =
+        placed(rectangle(-rear, -half_width, front, half_width), pose_at(path_, dt_, time));
     return gap(vehicle, placed(outline_, pose_at(object_.path, object_.dt, time))) - radius_;
   }
 
@@ -105,7 +116,9 @@ class Encounter {
   }
 
  private:
-  double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(random_); }
+  double uniform(double low, double high) {
+    return std::uniform_real_distribution(low, high)(random_);
+  }
 
   std::vector<Pose2> wander(Pose2 pose, double speed, double turn_rate, double dt) {
     std::vector<Pose2> path;
@@ -113,7 +126,8 @@ class Encounter {
     while (static_cast<double>(path.size()) * dt < duration + 2 * dt) {
       path.push_back(pose);
       const Point2 step = speed * uniform(0.8, 1.2) * dt * unit_vector(pose.yaw);
-      pose = {pose.x + step.x, pose.y + step.y, wrap_angle(pose.yaw + bias * uniform(-0.2, 1) * dt)};
+      pose = {pose.x + step.x, pose.y + step.y,
+              wrap_angle(pose.yaw + bias * uniform(-0.2, 1) * dt)};
     }
     return path;
   }
@@ -127,7 +141,8 @@ class Encounter {
       object_.shape = Shape::circle(radius_ = size);
       outline_ = {{0, 0}};
     } else {
-      for (int i = 0; i < 8; ++i) outline_.push_back(size * uniform(0.1, 1.5) * unit_vector(i * pi / 4) + Point2{0.5, 0});
+      for (int i = 0; i < 8; ++i)
+        outline_.push_back(size * uniform(0.1, 1.5) * unit_vector(i * pi / 4) + Point2{0.5, 0});
       object_.shape = Shape::polygon(outline_);
     }
   }
@@ -164,14 +179,18 @@ TEST(BruteForce, AgreesOnTheFirstContact) {
 
 TEST(BruteForce, AgreesOnTheEdgeOfARingRoad) {
   constexpr int sectors = 360;
-  const auto at = [](double radius, int sector) { return Point2{1e5, 2e5} + radius * unit_vector(2 * pi * sector / sectors); };
+  const auto at = [](double radius, int sector) {
+    return Point2{1e5, 2e5} + radius * unit_vector(2 * pi * sector / sectors);
+  };
   std::vector<Polygon> lanes;
   lanes.reserve(sectors);
-  for (int i = 0; i < sectors; ++i) lanes.push_back({at(18, i), at(22.5, i), at(22.5, i + 1), at(18, i + 1)});
+  for (int i = 0; i < sectors; ++i)
+    lanes.push_back({at(18, i), at(22.5, i), at(22.5, i + 1), at(18, i + 1)});
   const auto road = road_of(lanes);
   for (int step = 0; step < 100; ++step) {
     const double radius = 18.01 + 0.04 * step;
-    const double depth = std::max(18 - (radius - half_width), norm({front, radius + half_width}) - 22.5);
+    const double depth =
+        std::max(18 - (radius - half_width), norm({front, radius + half_width}) - 22.5);
     if (std::abs(depth) < 0.01 || std::abs(depth - 0.3) < 0.01) continue;
     const Plan plan = [=](double t) {
       const EgoState state = arc(2, radius)(t);

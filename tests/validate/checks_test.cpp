@@ -20,7 +20,8 @@ using validate::Validator;
 using enum RiskLevel;
 
 MATCHER_P4(Is, rule, risk, time, value, "") {
-  *result_listener << arg.rule.name << ' ' << to_string(arg.risk) << ' ' << arg.time << ' ' << arg.value;
+  *result_listener << arg.rule.name << ' ' << to_string(arg.risk) << ' ' << arg.time << ' '
+                   << arg.value;
   return arg.rule.name == rule && arg.risk == risk && std::abs(arg.time - time) < 0.02 &&
          std::abs(arg.value - value) < 0.02;
 }
@@ -37,33 +38,42 @@ std::vector<Finding> on(const std::vector<Polygon>& road, const Plan& plan) {
 Shape car() { return Shape::box(4, 2); }
 
 TEST(Collision, IsFatalOnlyWithinTwoSeconds) {
-  EXPECT_THAT(among(moving(car(), {front + 21, 0, 0}), straight(10), "collision"), ElementsAre(Is("contact", fatal, 1.9, 10)));
-  EXPECT_THAT(among(moving(car(), {front + 32, 0, 0}), straight(10)),
-              ElementsAre(Is("contact", danger, 3, 10), Is("time_to_collision", high_caution, 2.1, 0.9)));
+  EXPECT_THAT(among(moving(car(), {front + 21, 0, 0}), straight(10), "collision"),
+              ElementsAre(Is("contact", fatal, 1.9, 10)));
+  EXPECT_THAT(
+      among(moving(car(), {front + 32, 0, 0}), straight(10)),
+      ElementsAre(Is("contact", danger, 3, 10), Is("time_to_collision", high_caution, 2.1, 0.9)));
   EXPECT_THAT(among(moving(car(), {20, 2, 0}), straight(10)), IsEmpty());
 }
 
 TEST(Collision, ExcusesStandingAndBeingStruckFromBehind) {
-  EXPECT_THAT(among(moving(car(), {front + 12, 0, 0}, {-5, 0}), straight(0)), ElementsAre(Is("struck_while_standing", low_caution, 2, 5)));
-  EXPECT_THAT(among(moving(car(), {-rear - 12, 0.5, 0}, {15, 0}), straight(5)), ElementsAre(Is("struck_from_behind", low_caution, 1, 10)));
+  EXPECT_THAT(among(moving(car(), {front + 12, 0, 0}, {-5, 0}), straight(0)),
+              ElementsAre(Is("struck_while_standing", low_caution, 2, 5)));
+  EXPECT_THAT(among(moving(car(), {-rear - 12, 0.5, 0}, {15, 0}), straight(5)),
+              ElementsAre(Is("struck_from_behind", low_caution, 1, 10)));
 }
 
 TEST(Collision, BlamesReversingAndDrivingOnIntoWhatItTouches) {
-  EXPECT_THAT(among(moving(car(), {-rear - 8, 0, 0}), straight(-2), "collision"), ElementsAre(Is("contact", danger, 3, 2)));
+  EXPECT_THAT(among(moving(car(), {-rear - 8, 0, 0}), straight(-2), "collision"),
+              ElementsAre(Is("contact", danger, 3, 2)));
   const Plan waits = [](double t) { return EgoState{std::max(0.0, t - 1), 0, 0, t > 1 ? 1.0 : 0}; };
-  EXPECT_THAT(among(moving(car(), {front + 1.9, 0, 0}), waits, "collision"),
-              ElementsAre(Is("struck_while_standing", low_caution, 0, 0), Is("contact", fatal, 1, 1)));
+  EXPECT_THAT(
+      among(moving(car(), {front + 1.9, 0, 0}), waits, "collision"),
+      ElementsAre(Is("struck_while_standing", low_caution, 0, 0), Is("contact", fatal, 1, 1)));
 }
 
 TEST(Collision, SeesIntoAConcavePolygon) {
-  const Shape garage = Shape::polygon({{0, 1.2}, {9, 1.2}, {9, -1.2}, {0, -1.2}, {0, -2}, {10, -2}, {10, 2}, {0, 2}});
+  const Shape garage = Shape::polygon(
+      {{0, 1.2}, {9, 1.2}, {9, -1.2}, {0, -1.2}, {0, -2}, {10, -2}, {10, 2}, {0, 2}});
   EXPECT_THAT(among(moving(garage, {0, 0, 0}), straight(0.5)), IsEmpty());
-  EXPECT_THAT(among(moving(garage, {front, 0, 0}), straight(2), "collision"), ElementsAre(Is("contact", danger, 4.5, 2)));
+  EXPECT_THAT(among(moving(garage, {front, 0, 0}), straight(2), "collision"),
+              ElementsAre(Is("contact", danger, 4.5, 2)));
 }
 
 TEST(Collision, KeepsToTheObjectsClockAndPresence) {
   Objects objects{std::chrono::seconds(2), {moving(car(), {front + 32, 0, 0})}};
-  EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}), ElementsAre(Is("contact", fatal, 3, 10)));
+  EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}),
+              ElementsAre(Is("contact", fatal, 3, 10)));
   objects.list[0].vanishes = 0.9;
   EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}), IsEmpty());
 }
@@ -71,21 +81,27 @@ TEST(Collision, KeepsToTheObjectsClockAndPresence) {
 TEST(OffRoad, GradesByDepth) {
   const std::vector<Polygon> road{rectangle(-10, -2, 100, 2)};
   EXPECT_THAT(on(road, straight(10, 2 - half_width)), IsEmpty());
-  EXPECT_THAT(on(road, straight(10, 2.2 - half_width)), ElementsAre(Is("overhang", low_caution, 0, 0.2)));
-  EXPECT_THAT(on(road, straight(10, 2.4 - half_width)), ElementsAre(Is("overhang", danger, 0, 0.4)));
+  EXPECT_THAT(on(road, straight(10, 2.2 - half_width)),
+              ElementsAre(Is("overhang", low_caution, 0, 0.2)));
+  EXPECT_THAT(on(road, straight(10, 2.4 - half_width)),
+              ElementsAre(Is("overhang", danger, 0, 0.4)));
   EXPECT_THAT(on(road, straight(10, 50)), ElementsAre(Is("overhang", danger, 0, 48 + half_width)));
-  EXPECT_THAT(on({rectangle(-10, -2, front + 20.5, 2)}, straight(10)), ElementsAre(Is("overhang", danger, 2.05, 0.5)));
+  EXPECT_THAT(on({rectangle(-10, -2, front + 20.5, 2)}, straight(10)),
+              ElementsAre(Is("overhang", danger, 2.05, 0.5)));
 }
 
 TEST(OffRoad, ClosesSliversButNotGaps) {
-  const auto lanes = [](double gap) { return std::vector{rectangle(-10, -3, 100, 0), rectangle(-10, gap, 100, 3)}; };
+  const auto lanes = [](double gap) {
+    return std::vector{rectangle(-10, -3, 100, 0), rectangle(-10, gap, 100, 3)};
+  };
   EXPECT_THAT(on(lanes(0.045), straight(10)), IsEmpty());
   EXPECT_EQ(on(lanes(0.06), straight(10)).at(0).risk, low_caution);
   EXPECT_EQ(on(lanes(0.7), straight(10, 0.35)).at(0).risk, danger);
 }
 
 TEST(OffRoad, FindsAnIslandBetweenFarPoints) {
-  const auto road = road_of({rectangle(-10, -3, 20, 3), rectangle(21, -3, 100, 3), rectangle(20, -3, 21, -0.4), rectangle(20, 0.4, 21, 3)});
+  const auto road = road_of({rectangle(-10, -3, 20, 3), rectangle(21, -3, 100, 3),
+                             rectangle(20, -3, 21, -0.4), rectangle(20, 0.4, 21, 3)});
   const auto found = findings_of("off_road", straight(10), {.road = road}, 2, 5);
   EXPECT_EQ(found.at(0).risk, danger);
   EXPECT_NEAR(found.at(0).time, (20 - front) / 10, 0.01);
@@ -105,10 +121,13 @@ TEST(OffRoad, FollowsTheVehicleAlongALongRoad) {
 TEST(Kinematics, HoldsEachLimit) {
   for_each_instruction_set([] {
     const Plan brakes = [](double t) { return EgoState{40 * t - 3 * t * t, 0, 0, 40 - 6 * t}; };
-    EXPECT_THAT(findings_of("", brakes), ElementsAre(Is("acceleration", high_caution, 0, -6), Is("acceleration", low_caution, 0, -6)));
-    EXPECT_THAT(findings_of("", arc(20, -50)), ElementsAre(Is("lateral_acceleration", low_caution, 0, -8)));
+    EXPECT_THAT(findings_of("", brakes), ElementsAre(Is("acceleration", high_caution, 0, -6),
+                                                     Is("acceleration", low_caution, 0, -6)));
+    EXPECT_THAT(findings_of("", arc(20, -50)),
+                ElementsAre(Is("lateral_acceleration", low_caution, 0, -8)));
     EXPECT_THAT(findings_of("", arc(4, 4)), ElementsAre(Is("yaw_rate", low_caution, 0, 1)));
-    EXPECT_THAT(findings_of("", arc(-1, 3)), ElementsAre(Is("steering", high_caution, 0, std::atan(2.79 / 3))));
+    EXPECT_THAT(findings_of("", arc(-1, 3)),
+                ElementsAre(Is("steering", high_caution, 0, std::atan(2.79 / 3))));
     const Plan jerks = [](double t) { return EgoState{5 * t, 0, 0, 5 - 2.25 * t + 2.25 * t * t}; };
     EXPECT_THAT(findings_of("", jerks, {}, 12), ElementsAre(Is("jerk", low_caution, 0, 4.5)));
     const Plan snaps = [](double t) { return t < 2 ? straight(3)(t - 2) : arc(3, 8)(t - 2); };
@@ -123,7 +142,8 @@ TEST(Kinematics, IgnoresNoiseAtClosePointsAndAtRest) {
     for (const double speed : {0.0, 0.05, -1.0, 8.0}) {
       const Plan noisy = [&](double t) {
         const EgoState state = arc(speed, 30)(t);
-        return EgoState{state.x + 1e5 + noise(random), state.y + noise(random), state.yaw + noise(random), speed + noise(random)};
+        return EgoState{state.x + 1e5 + noise(random), state.y + noise(random),
+                        state.yaw + noise(random), speed + noise(random)};
       };
       EXPECT_THAT(findings_of("", noisy), IsEmpty()) << speed;
       EXPECT_THAT(findings_of("", noisy, {}, 400, 0.01), IsEmpty()) << speed;
@@ -135,10 +155,14 @@ TEST(Kinematics, IgnoresNoiseAtClosePointsAndAtRest) {
 TEST(Feasibility, ComparesWithTheEgoAndTheSpeedLimits) {
   EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{5.5, 0.9, 0, 8.1}}), IsEmpty());
   EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{5.5, 1.5, 0, 7}}),
-              ElementsAre(Is("ego_distance", high_caution, 0.55, 1.5), Is("ego_speed", high_caution, 0.55, 3)));
-  EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{.v_known = false}, .speed_limit = 10}), IsEmpty());
-  const auto road = std::make_shared<const Road>(std::vector<Road::Area>{{rectangle(-9, -2, 19.5, 2), 12}, {rectangle(19.5, -2, 99, 2), 8}});
-  EXPECT_THAT(findings_of("", straight(10), {.road = road}), ElementsAre(Is("speed_limit", high_caution, 2, 10)));
+              ElementsAre(Is("ego_distance", high_caution, 0.55, 1.5),
+                          Is("ego_speed", high_caution, 0.55, 3)));
+  EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{.v_known = false}, .speed_limit = 10}),
+              IsEmpty());
+  const auto road = std::make_shared<const Road>(
+      std::vector<Road::Area>{{rectangle(-9, -2, 19.5, 2), 12}, {rectangle(19.5, -2, 99, 2), 8}});
+  EXPECT_THAT(findings_of("", straight(10), {.road = road}),
+              ElementsAre(Is("speed_limit", high_caution, 2, 10)));
 }
 
 TEST(Validator, NamesWhatItCouldNotRun) {
@@ -147,8 +171,10 @@ TEST(Validator, NamesWhatItCouldNotRun) {
   Validator validator;
   const auto& result = validator.process(batch, {.ego = EgoState{.v = 5}});
   EXPECT_FALSE(result.collisions_checked);
-  EXPECT_THAT(result.not_run, ElementsAre(NotRun{"collision", "", "objects"}, NotRun{"time_to_collision", "", "objects"},
-                                          NotRun{"off_road", "", "road"}, NotRun{"feasibility", "speed_limit", "speed limit"}));
+  EXPECT_THAT(result.not_run, ElementsAre(NotRun{"collision", "", "objects"},
+                                          NotRun{"time_to_collision", "", "objects"},
+                                          NotRun{"off_road", "", "road"},
+                                          NotRun{"feasibility", "speed_limit", "speed limit"}));
 }
 
 TEST(Validator, ReportsShadowFindingsWithoutCountingThem) {
@@ -160,7 +186,8 @@ TEST(Validator, ReportsShadowFindingsWithoutCountingThem) {
   EXPECT_TRUE(result.all_findings.at(0).shadow);
   Validator lenient({{"validator.comfort.max_lateral_acceleration", 9.0}});
   EXPECT_THAT(lenient.process(batch, {}).all_findings, IsEmpty());
-  EXPECT_THAT([] { Validator({{"validator.checks", std::string("colision")}}); }, refuses("did you mean collision"));
+  EXPECT_THAT([] { Validator({{"validator.checks", std::string("colision")}}); },
+              refuses("did you mean collision"));
 }
 
 TEST(Validator, SurvivesAbsurdCandidates) {
@@ -182,7 +209,8 @@ TEST(Validator, SurvivesAbsurdCandidates) {
 }
 
 TEST(Validator, AllocatesNothingAfterWarmUpAndIsTheSameOnThreads) {
-  Objects objects{.list = {moving(car(), {30, 0, 0}), moving(Shape::circle(1), {20, -9, 0}, {0, 3})}};
+  Objects objects{
+      .list = {moving(car(), {30, 0, 0}), moving(Shape::circle(1), {20, -9, 0}, {0, 3})}};
   const validate::Scene scene{EgoState{.v = 10}, &objects, road_of({rectangle(-10, -4, 100, 4)})};
   CandidateBatch calm;
   CandidateBatch wild;
@@ -194,8 +222,11 @@ TEST(Validator, AllocatesNothingAfterWarmUpAndIsTheSameOnThreads) {
   validator.process(calm, scene);
   EXPECT_EQ(count_allocations([&] { validator.process(wild, scene); }), 0);
   Validator threaded({}, 2);
-  const auto same = [](const Finding& a, const Finding& b) { return a.rule == b.rule && a.time == b.time && a.value == b.value; };
-  EXPECT_TRUE(std::ranges::equal(validator.process(wild, scene).all_findings, threaded.process(wild, scene).all_findings, same));
+  const auto same = [](const Finding& a, const Finding& b) {
+    return a.rule == b.rule && a.time == b.time && a.value == b.value;
+  };
+  EXPECT_TRUE(std::ranges::equal(validator.process(wild, scene).all_findings,
+                                 threaded.process(wild, scene).all_findings, same));
 }
 
 }  // namespace

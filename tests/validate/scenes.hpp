@@ -28,7 +28,8 @@ inline Plan arc(double speed, double radius) {
   };
 }
 
-inline void add_plan(CandidateBatch& batch, const Plan& plan, std::size_t count = 51, double dt = 0.1) {
+inline void add_plan(CandidateBatch& batch, const Plan& plan, std::size_t count = 51,
+                     double dt = 0.1) {
   const PointColumns<double> points = batch.add({}, count);
   for (std::size_t i = 0; i < count; ++i) {
     points.t[i] = dt * static_cast<double>(i);
@@ -63,7 +64,8 @@ inline std::vector<validate::Finding> findings_of(std::string_view check, const 
   CandidateBatch batch;
   add_plan(batch, plan, count, dt);
   std::vector<validate::Finding> findings = validator.process(batch, scene).all_findings;
-  std::erase_if(findings, [&](const auto& found) { return !check.empty() && found.check != check; });
+  std::erase_if(findings,
+                [&](const auto& found) { return !check.empty() && found.check != check; });
   return findings;
 }
 

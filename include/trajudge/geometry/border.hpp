@@ -25,7 +25,8 @@ class Border {
   std::span<const Box2> segments() const { return segments_; }
   const BoxTree& tree() const { return tree_; }
 
-  /// The distance of `point` from the border: positive outside the area, and infinite if it is empty.
+  /// The distance of `point` from the border: positive outside the area, and infinite if it is
+  /// empty.
   double signed_distance(Point2 point) const;
 
   /// How far `box` reaches out of the area, measured at its corners and beside each vertex of the

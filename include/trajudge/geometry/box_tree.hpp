@@ -46,7 +46,8 @@ class BoxTree {
  public:
   struct Node {
     BoxBlock boxes;
-    std::array<std::uint32_t, lanes_per_block> children{};  ///< Nodes, or in a leaf the given boxes.
+    std::array<std::uint32_t, lanes_per_block>
+        children{};  ///< Nodes, or in a leaf the given boxes.
     bool leaf = false;
   };
 

@@ -19,7 +19,9 @@ inline Point2 rotated(Point2 point, Point2 axis) {
 }
 
 /// `point` in the frame whose x axis is the unit vector `axis`.
-inline Point2 unrotated(Point2 point, Point2 axis) { return {dot(axis, point), cross(axis, point)}; }
+inline Point2 unrotated(Point2 point, Point2 axis) {
+  return {dot(axis, point), cross(axis, point)};
+}
 
 /// How far along the segment from `a` to `b` the point nearest to `point` lies, from 0 to 1.
 inline double nearest_fraction(Point2 point, Point2 a, Point2 b) {

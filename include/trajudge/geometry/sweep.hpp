@@ -16,7 +16,9 @@ struct alignas(32) PoseBlock {
   BlockColumn dt, dx, dy, turn;
 };
 
-constexpr std::size_t blocks_for(std::size_t count) { return (count + lanes_per_block - 1) / lanes_per_block; }
+constexpr std::size_t blocks_for(std::size_t count) {
+  return (count + lanes_per_block - 1) / lanes_per_block;
+}
 
 /// Finite columns of one length, which is not 0.
 struct PoseColumns {
@@ -69,7 +71,8 @@ struct MovingBoxes {
   std::vector<BoxBlock> swept;   ///< All that each covers in a slice: at block · slices + slice.
 };
 
-/// `start` is the time of the sweep's first pose on the clock of `moving`. Their origins are the same.
+/// `start` is the time of the sweep's first pose on the clock of `moving`. Their origins are the
+/// same.
 void for_each_suspect(const Sweep& sweep, double start, const MovingBoxes& moving,
                       SuspectVisitor visit);
 

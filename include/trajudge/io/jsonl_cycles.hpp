@@ -29,7 +29,7 @@ class JsonlCycleWriter {
   OutputFile file_;
   JsonWriter json_;
   std::shared_ptr<const Centerline> centerline_;  ///< The last one written.
-  std::shared_ptr<const Road> road_;  ///< Likewise.
+  std::shared_ptr<const Road> road_;              ///< Likewise.
 };
 
 }  // namespace trajudge::io

@@ -18,8 +18,8 @@ struct MetricContext {
   EgoState ego;
   Stamp now;  ///< The newest stamp among the candidates.
   const History& history;
-  const PolylineIndex& centerline;  ///< Its origin is the ego position. Empty without a route.
-  std::size_t max_points;           ///< Of any candidate: for reserving memory.
+  const PolylineIndex& centerline;   ///< Its origin is the ego position. Empty without a route.
+  std::size_t max_points;            ///< Of any candidate: for reserving memory.
   const Objects* objects = nullptr;  ///< Null if they are unknown.
 };
 
@@ -76,9 +76,9 @@ class Metric {
  public:
   struct Traits {
     bool higher_is_better = false;
-    bool needs_route = false;  ///< Without a route, the quality term is then skipped.
+    bool needs_route = false;    ///< Without a route, the quality term is then skipped.
     bool needs_objects = false;  ///< Likewise.
-    bool whole_batch = false;  ///< One evaluate() a cycle, on the caller's thread. Slower.
+    bool whole_batch = false;    ///< One evaluate() a cycle, on the caller's thread. Slower.
   };
 
   virtual ~Metric() = default;

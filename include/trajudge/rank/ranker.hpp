@@ -20,7 +20,7 @@ struct Grade {
 
 /// What the ranker needs to know of a cycle besides its candidates.
 struct RankerContext {
-  std::optional<EgoState> ego;  ///< Without a finite one, the quality term is skipped.
+  std::optional<EgoState> ego;       ///< Without a finite one, the quality term is skipped.
   const Objects* objects = nullptr;  ///< For metrics that need them. Null means unknown.
   std::span<const Grade> grades;  ///< If given, one for each candidate, in place of its own risk.
 };

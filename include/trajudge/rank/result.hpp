@@ -18,9 +18,9 @@ inline constexpr double score_tie = 1e-7;
 
 enum class Status : std::uint8_t {
   ok,
-  unsafe,       ///< The best candidate is `danger` or `fatal`.
+  unsafe,        ///< The best candidate is `danger` or `fatal`.
   no_candidate,  ///< None was valid.
-  unchecked  ///< The best is not known to be unsafe, but nobody has looked for collisions.
+  unchecked      ///< The best is not known to be unsafe, but nobody has looked for collisions.
 };
 
 enum class QualitySkipped : std::uint8_t { disabled, no_ego, no_route, no_objects };

@@ -19,13 +19,14 @@ struct Cycle {
   std::optional<EgoState> ego;
   /// Null without a route. The pointer stays the same for as long as the route does.
   std::shared_ptr<const Centerline> centerline;
-  std::shared_ptr<const Road> road;  ///< Likewise.
+  std::shared_ptr<const Road> road;        ///< Likewise.
   std::shared_ptr<const Objects> objects;  ///< Null if they are unknown, or were not read.
-  std::optional<double> speed_limit;  ///< m/s, besides those of the road
+  std::optional<double> speed_limit;       ///< m/s, besides those of the road
 
   /// Whether a candidate is left for the validator to grade.
   bool lacks_risks() const {
-    return std::ranges::any_of(candidates.view().info, [](const CandidateInfo& info) { return !info.risk; });
+    return std::ranges::any_of(candidates.view().info,
+                               [](const CandidateInfo& info) { return !info.risk; });
   }
 };
 

@@ -8,9 +8,9 @@
 
 namespace trajudge::replay {
 
-/// Validates and ranks the cycles of `source` in order. `on_cycle` is called before the next one is fetched, so
-/// a source may follow the winner; it ends the replay by returning false.
-RankSummary replay_ranking(CycleSource& source, Selector& selector,
-                           Warnings& warnings, FunctionRef<bool(const RankedCycle&)> on_cycle);
+/// Validates and ranks the cycles of `source` in order. `on_cycle` is called before the next one is
+/// fetched, so a source may follow the winner; it ends the replay by returning false.
+RankSummary replay_ranking(CycleSource& source, Selector& selector, Warnings& warnings,
+                           FunctionRef<bool(const RankedCycle&)> on_cycle);
 
 }  // namespace trajudge::replay

@@ -99,7 +99,7 @@ struct RankSummary {
   std::map<Invalid, Invalids> invalid;
 
   CycleSet unchecked;
-  std::size_t validated = 0;  ///< Candidates that the validator graded.
+  std::size_t validated = 0;                            ///< Candidates that the validator graded.
   std::map<std::string, Flagged, std::less<>> flagged;  ///< By check.
   std::vector<Skipped> not_run;
 

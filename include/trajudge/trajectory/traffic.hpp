@@ -22,7 +22,9 @@ struct VehiclePath {
   static VehiclePath make(Stamp stamp, const CandidatePoints& points, Point2 origin,
                           const Box2& footprint, std::span<PoseBlock> storage);
 
-  Pose2 pose(std::size_t point) const { return {points.x[point], points.y[point], points.yaw[point]}; }
+  Pose2 pose(std::size_t point) const {
+    return {points.x[point], points.y[point], points.yaw[point]};
+  }
   Motion step(std::size_t point) const { return Motion::between(pose(point), pose(point + 1)); }
   double duration(std::size_t point) const { return points.t[point + 1] - points.t[point]; }
 

@@ -68,7 +68,11 @@ void take_step(Place& place, const Twist& step) {
   const double sin = std::sin(place.pose.yaw + step.wz / 2);
   place.pose = {place.pose.x + cos * step.vx - sin * step.vy,
                 place.pose.y + sin * step.vx + cos * step.vy, place.pose.yaw + step.wz};
-  place.ahead += step.vx;
+  const Twist& net = place.net;
+  const Twist& covered = place.covered;
+  place.net = {net.vx + step.vx, net.vy + step.vy, net.wz + step.wz};
+  place.covered = {covered.vx + std::abs(step.vx), covered.vy + std::abs(step.vy),
+                   covered.wz + std::abs(step.wz)};
 }
 
 /// What is known of a stretch of the log in which time does not jump back.

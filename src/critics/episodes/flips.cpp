@@ -45,23 +45,16 @@ void FlipFinder::flush(Sink sink) {
   if (size_ == 0) return;
   for (const Axis axis : axes) {
     Track& track = tracks_[static_cast<std::size_t>(axis)];
-    const std::span values = std::span(track.values).first(size_);
-    const double earlier = track.noise;
-    if (size_ >= block_size / 2 || blocks_ == 0) {
-      const bool repeats = signal_ == Signal::command && repeats_itself(values);
-      const bool clean = std::exchange(track.repeats, repeats) || repeats;
-      const double negligible = signal_ == Signal::pose ? least_travel(axis) / step_margin
-                                                        : track.least_speed / velocity_margin;
-      track.noise = clean ? 0 : std::min(noise_of(values, negligible), most_noise(signal_, axis));
-    }
+    if (size_ >= block_size / 2 || blocks_ == 0) judge_noise(axis, track);
     if (signal_ == Signal::pose) {
       follow_steps(axis, track, sink);
     } else {
-      // Noise goes on, whereas a burst of chatter fills a block at most by chance.
-      const bool sudden = signal_ == Signal::command && blocks_ > 0 && earlier < track.noise / 2;
-      follow_velocity(axis, track, sudden ? earlier : track.noise, sink);
+      follow_velocity(axis, track, sink);
     }
   }
+  was_silent_ = std::ranges::all_of(tracks_, [](const Track& track) {
+    return std::ranges::count(track.values, 0.0) == block_size;
+  });
   ++blocks_;
   size_ = 0;
 }
@@ -71,9 +64,22 @@ double FlipFinder::resolution(Axis axis) const {
   return blocks_ == 0 ? 0 : sum / static_cast<double>(blocks_);
 }
 
+void FlipFinder::judge_noise(Axis axis, Track& track) const {
+  const std::span values = std::span(track.values).first(size_);
+  const double negligible = signal_ == Signal::pose ? least_travel(axis) / step_margin
+                                                    : track.least_speed / velocity_margin;
+  const bool repeats = signal_ == Signal::command && repeats_itself(values);
+  const bool clean = std::exchange(track.repeats, repeats) || repeats;
+  const double seen = clean ? 0 : std::min(noise_of(values, negligible), most_noise(signal_, axis));
+  const double earlier = std::exchange(track.seen_noise, seen);
+  // Noise goes on, so commands that suddenly grow rough mean it. One block can look calm by chance.
+  const bool sudden = signal_ == Signal::command && !was_silent_ && earlier < seen / 4;
+  track.noise = sudden ? earlier : std::max(seen, clean ? 0 : 0.7 * earlier);
+}
+
 /// A flip is the first velocity beyond the dead band on the other side.
-void FlipFinder::follow_velocity(Axis axis, Track& track, double steady_noise, Sink sink) const {
-  const double band = std::max(track.least_speed, velocity_margin * steady_noise);
+void FlipFinder::follow_velocity(Axis axis, Track& track, Sink sink) const {
+  const double band = std::max(track.least_speed, velocity_margin * track.noise);
   Flip& swing = track.swing;
   for (std::size_t i = 0; i < size_; ++i) {
     swing.travel += track.held * std::min(intervals_[i], longest_hold);

@@ -14,8 +14,9 @@ enum class Signal : std::uint8_t { command, twist, pose };
 
 /// How far the robot has come, summed from its steps since the log began.
 struct Place {
-  Pose2 pose;        ///< Its yaw is not wrapped.
-  double ahead = 0;  ///< m along the robot's own x axis; reversing takes from it
+  Pose2 pose;     ///< Its yaw is not wrapped.
+  Twist net;      ///< The sum of the steps in the robot's own frame: m, m and rad.
+  Twist covered;  ///< The same without their signs.
   std::size_t odometry_count = 0;
 };
 
@@ -55,6 +56,7 @@ class FlipFinder {
     std::array<double, block_size> values{};
     double least_speed = 0;  ///< Up to this a velocity has no sign.
     double noise = 0;        ///< The deviation of the last block's values.
+    double seen_noise = 0;   ///< The same, judged by that block alone.
     bool repeats = false;    ///< Whether the last block repeated its values, as commands do.
     double threshold_sum = 0;
     int direction = 0;
@@ -65,7 +67,8 @@ class FlipFinder {
     Stamp swing_start{};
   };
 
-  void follow_velocity(Axis axis, Track& track, double steady_noise, Sink sink) const;
+  void judge_noise(Axis axis, Track& track) const;
+  void follow_velocity(Axis axis, Track& track, Sink sink) const;
   void follow_steps(Axis axis, Track& track, Sink sink) const;
 
   Signal signal_;
@@ -75,6 +78,7 @@ class FlipFinder {
   std::array<Place, block_size> places_{};
   std::size_t size_ = 0;
   std::size_t blocks_ = 0;
+  bool was_silent_ = true;  ///< Whether the last block was all zeros, which hide any noise.
   Stamp last_stamp_{};
 };
 

@@ -43,6 +43,20 @@ double deviation_from_a_sine(std::span<const double> values) {
   return deviation_of(values, 2, misfit) / std::sqrt(2 + c * c);
 }
 
+/// Noise around zero lingers there: a fifth of its values are below a third of their mean size.
+/// Values that do not are a signal, however rough, of which noise is a small part.
+double most_noise_within(std::span<const double> values) {
+  double mean = 0;
+  for (const double value : values) mean += std::abs(value) / static_cast<double>(values.size());
+  const auto small =
+      std::ranges::count_if(values, [&](double value) { return std::abs(value) < mean / 3; });
+  const auto negative = std::ranges::count_if(values, [](double value) { return value < 0; });
+  const bool two_sided = std::min(negative, std::ssize(values) - negative) >= 8;
+  return two_sided && small <= (std::ssize(values) - 40) / 20 && values.size() >= 40
+             ? mean / 20
+             : std::numeric_limits<double>::infinity();
+}
+
 }  // namespace
 
 // Noise differs from itself equally at every shift. A smooth signal hardly does at a shift of one,
@@ -52,7 +66,7 @@ double noise_of(std::span<const double> values, double negligible) {
   if (values.size() < 4) return 0;
   const double first = deviation_at_shift(values, 1);
   if (2 * first <= negligible) return first;
-  double least = std::min(first, deviation_from_a_sine(values));
+  double least = std::min({first, deviation_from_a_sine(values), most_noise_within(values)});
   double most = first;
   double sum = first;
   const std::size_t shifts = std::min(longest_shift, values.size() / 2);

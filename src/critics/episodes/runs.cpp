@@ -42,7 +42,7 @@ bool is_manoeuvre(const Run& run) {
   const double turned = std::abs(run.last.place.pose.yaw - yaw);
   const double aside = cross({std::cos(yaw), std::sin(yaw)}, way_between(run.first, run.last));
   if (turned > 0.15 * run.swings) return turned < 4;
-  return std::abs(aside) > 0.08 * run.travel && std::abs(aside) < 2 &&
+  return std::abs(aside) > 0.08 * run.travel && std::abs(aside) < 4 &&
          run.travel > 0.1 * run.swings;
 }
 
@@ -66,7 +66,7 @@ void join(Run& earlier, const Run& later) {
 
 bool Run::under_way() const {
   if (axis == Axis::theta) return drives(moved, travel, time);
-  const double ahead = std::abs(last.place.ahead - first.place.ahead);
+  const double ahead = std::abs(last.place.net.vx - first.place.net.vx);
   return axis == Axis::y && ahead > 0.05 * seconds_between(first, last);
 }
 
@@ -85,7 +85,7 @@ const std::vector<Run>& RunFinder::finish() {
 
 bool RunFinder::is_deliberate(const Flip& from, const Flip& to) const {
   const double duration = seconds_between(from, to);
-  const double ahead = to.place.ahead - from.place.ahead;
+  const double ahead = to.place.net.vx - from.place.net.vx;
   if (2 * duration > options_.max_period) return true;
   if (axis_ != Axis::theta && std::abs(to.travel) > options_.max_travel) return true;
   if (axis_ == Axis::x) return false;

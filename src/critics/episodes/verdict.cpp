@@ -48,6 +48,15 @@ bool is_ignored(const Run& command, const Timeline& motion, double resolution) {
       static_cast<double>(command.last.place.odometry_count - command.first.place.odometry_count);
   if (samples == 0) return false;
 
+  // Swings can be too uneven to tell from noise, and still add up to what was commanded.
+  const Place& from = command.first.place;
+  const Place& to = command.last.place;
+  const Axis axis = command.axis;
+  const double undone =
+      to.covered[axis] - from.covered[axis] - std::abs(to.net[axis] - from.net[axis]);
+  const double wanted = command.travel - std::abs(command.net_travel);
+  if (undone > 0.8 * wanted && undone < 1.2 * wanted) return false;
+
   constexpr std::chrono::milliseconds lag{500};
   const double followed = motion.swings_between(command.first.stamp, command.last.stamp + lag);
   if (followed >= command.swings / 4) return false;
@@ -85,7 +94,7 @@ Episode episode_of(const Run& run, EpisodeKind kind) {
 /// Turning swings a sensor sideways, for example, and commands are counted more exactly.
 double weight_of(const Episode& episode) {
   const double axis = Twist{1.5, 1, 1.25}[episode.axis];
-  const double source = episode.kind == EpisodeKind::chatter ? 0.6 : 1.6;
+  const double source = episode.kind == EpisodeKind::chatter ? 0.95 : 1.6;
   return duration_of(episode) * axis * (episode.commanded ? source : 1);
 }
 

@@ -152,7 +152,8 @@ class JsonlCycleLog final : public CycleLog {
         route_is_given_(options.route.has_value()),
         every_scene_(options.every_scene) {
     if (options.route) {
-      if (!map) throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
+      if (!map)
+        throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
       Centerline centerline = route_centerline(*map, read_route(*options.route));
       if (!centerline.pieces.empty()) {
         centerline_ = std::make_shared<const Centerline>(std::move(centerline));
@@ -208,9 +209,9 @@ class JsonlCycleLog final : public CycleLog {
       if (key == "y") ego.y = number;
       if (key == "yaw") ego.yaw = number;
       if (key == "v") {
- ego.v = number;
- ego.v_known = true;
- }
+        ego.v = number;
+        ego.v_known = true;
+      }
     });
     if (std::isfinite(ego.x + ego.y + ego.yaw + ego.v)) return ego;
     lines_.warn("the ego state is not finite, so the cycle has none");
@@ -247,7 +248,8 @@ class JsonlCycleLog final : public CycleLog {
   JsonLines lines_;
   JsonKeys cycle_keys_{lines_,
                        {.required = {"candidates"},
-                        .optional = {"stamp", "ego", "centerline", "objects", "objects_stamp", "drivable", "drivable_speed_limits", "speed_limit"},
+                        .optional = {"stamp", "ego", "centerline", "objects", "objects_stamp",
+                                     "drivable", "drivable_speed_limits", "speed_limit"},
                         .skipped = {"driven"}}};
   JsonKeys ego_keys_{lines_, {.required = {"x", "y", "yaw"}, .optional = {"v"}, .skipped = {"z"}}};
   CandidateReader candidates_{lines_};

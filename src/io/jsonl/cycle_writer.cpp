@@ -31,12 +31,14 @@ void write_object(JsonWriter& json, const Object& object) {
   } else if (shape.kind() == Shape::Kind::circle) {
     json.field("radius", shape.radius());
   } else {
-    json.field("length", 2 * shape.bounds().half_length).field("width", 2 * shape.bounds().half_width);
+    json.field("length", 2 * shape.bounds().half_length)
+        .field("width", 2 * shape.bounds().half_width);
   }
   if (object.appears > 0) json.field("appears", object.appears);
   if (std::isfinite(object.vanishes)) json.field("vanishes", object.vanishes);
   json.key("paths").begin_array().begin_object().field("confidence", 1).field("dt", object.dt);
-  for (const auto& [name, coordinate] : {std::pair{"x", &Pose2::x}, {"y", &Pose2::y}, {"yaw", &Pose2::yaw}}) {
+  for (const auto& [name, coordinate] :
+       {std::pair{"x", &Pose2::x}, {"y", &Pose2::y}, {"yaw", &Pose2::yaw}}) {
     json.key(name).begin_array();
     for (const Pose2& pose : object.path) json.value(pose.*coordinate);
     json.end_array();
@@ -75,8 +77,8 @@ void JsonlCycleWriter::write(const replay::Cycle& cycle) {
   if (const std::optional<EgoState>& ego = cycle.ego) {
     json_.key("ego").begin_object().field("x", ego->x).field("y", ego->y);
     json_.field("yaw", ego->yaw);
- if (ego->v_known) json_.field("v", ego->v);
- json_.end_object();
+    if (ego->v_known) json_.field("v", ego->v);
+    json_.end_object();
   }
   if (cycle.centerline != centerline_) {
     centerline_ = cycle.centerline;

@@ -46,16 +46,20 @@ struct GivenShape {
 };
 
 bool same_limits(const std::vector<double>& a, const std::vector<double>& b) {
-  return std::ranges::equal(a, b, [](double p, double q) { return p == q || (std::isnan(p) && std::isnan(q)); });
+  return std::ranges::equal(
+      a, b, [](double p, double q) { return p == q || (std::isnan(p) && std::isnan(q)); });
 }
 
 }  // namespace
 
 SceneReader::SceneReader(const JsonLines& lines, std::shared_ptr<const Road> map_road)
-    : object_keys_(lines, {.required = {"paths"},
-                           .optional = {"id", "length", "width", "radius", "polygon", "appears", "vanishes"},
-                           .skipped = {"height", "label", "type"}}),
-      path_keys_(lines, {.required = {"x", "y"}, .optional = {"yaw", "dt", "confidence"}, .skipped = {"z"}}),
+    : object_keys_(
+          lines, {.required = {"paths"},
+                  .optional = {"id", "length", "width", "radius", "polygon", "appears", "vanishes"},
+                  .skipped = {"height", "label", "type"}}),
+      path_keys_(
+          lines,
+          {.required = {"x", "y"}, .optional = {"yaw", "dt", "confidence"}, .skipped = {"z"}}),
       lines_(lines),
       road_is_given_(map_road != nullptr),
       road_(std::move(map_road)) {}
@@ -75,7 +79,8 @@ void SceneReader::note(std::string_view key, JsonValue value) {
 }
 
 void SceneReader::end_line(replay::Cycle& cycle, bool wanted) {
-  if (!drivable_text_.empty() && (drivable_text_ != road_text_ || !same_limits(given_limits_, road_limits_))) {
+  if (!drivable_text_.empty() &&
+      (drivable_text_ != road_text_ || !same_limits(given_limits_, road_limits_))) {
     road_text_.reserve(drivable_text_.size() + simdjson::SIMDJSON_PADDING);
     road_text_ = drivable_text_;
     road_limits_ = given_limits_;
@@ -87,13 +92,16 @@ void SceneReader::end_line(replay::Cycle& cycle, bool wanted) {
   cycle.objects.reset();
   if (!wanted || objects_text_.empty()) return;
   Objects objects{objects_stamp_.value_or(cycle.stamp)};
-  parse_list(objects_text_, "object", [&](JsonValue value) { objects.list.push_back(read_object(value, objects.list.size())); });
+  parse_list(objects_text_, "object", [&](JsonValue value) {
+    objects.list.push_back(read_object(value, objects.list.size()));
+  });
   cycle.objects = std::make_shared<const Objects>(std::move(objects));
 }
 
 void SceneReader::parse_list(std::string_view text, std::string_view item_name,
                              FunctionRef<void(JsonValue)> read) {
-  auto document = checked(parser_.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING));
+  auto document =
+      checked(parser_.iterate(text.data(), text.size(), text.size() + simdjson::SIMDJSON_PADDING));
   std::size_t index = 0;
   try {
     for (auto item : checked(document.get_array())) {
@@ -141,7 +149,8 @@ void SceneReader::read_paths(JsonValue list, Object& object, bool& has_yaw) {
       if (key == "confidence") confidence = std::max(0.0, json_number(field));
     });
     if (y_.size() != x_.size() || (!yaw_.empty() && yaw_.size() != x_.size())) {
-      throw Error(fmt::format("x, y and yaw have {}, {} and {} values", x_.size(), y_.size(), yaw_.size()));
+      throw Error(
+          fmt::format("x, y and yaw have {}, {} and {} values", x_.size(), y_.size(), yaw_.size()));
     }
     if (x_.size() > 1 && !dt) throw Error("the key dt is missing");
     if (x_.empty() || confidence <= most) continue;
@@ -149,7 +158,8 @@ void SceneReader::read_paths(JsonValue list, Object& object, bool& has_yaw) {
     has_yaw = !yaw_.empty();
     object.dt = dt.value_or(object.dt);
     object.path.resize(x_.size());
-    for (std::size_t i = 0; i < x_.size(); ++i) object.path[i] = {x_[i], y_[i], has_yaw ? yaw_[i] : 0};
+    for (std::size_t i = 0; i < x_.size(); ++i)
+      object.path[i] = {x_[i], y_[i], has_yaw ? yaw_[i] : 0};
   }
 }
 
@@ -157,9 +167,11 @@ void SceneReader::parse_road() {
   const std::size_t record = std::exchange(unparsed_since_, 0);
   try {
     std::vector<Road::Area> areas;
-    parse_list(road_text_, "polygon", [&](JsonValue value) { areas.push_back({read_polygon(value)}); });
+    parse_list(road_text_, "polygon",
+               [&](JsonValue value) { areas.push_back({read_polygon(value)}); });
     if (!road_limits_.empty() && road_limits_.size() != areas.size()) {
-      throw Error(fmt::format("it has {} polygons, but there are {} drivable_speed_limits", areas.size(), road_limits_.size()));
+      throw Error(fmt::format("it has {} polygons, but there are {} drivable_speed_limits",
+                              areas.size(), road_limits_.size()));
     }
     for (std::size_t i = 0; i < road_limits_.size(); ++i) {
       if (road_limits_[i] >= 0) areas[i].speed_limit = road_limits_[i];
@@ -167,7 +179,8 @@ void SceneReader::parse_road() {
     if (!areas.empty()) road_ = std::make_shared<const Road>(std::move(areas));
   } catch (const Error& error) {
     const bool earlier = record <= lines_.count();
-    throw Error(fmt::format("drivable{}: {}", earlier ? fmt::format(" of cycle {}", record - 1) : "", error.what()));
+    throw Error(fmt::format("drivable{}: {}",
+                            earlier ? fmt::format(" of cycle {}", record - 1) : "", error.what()));
   }
 }
 

@@ -28,7 +28,8 @@ class SceneReader {
 
  private:
   /// `text` must be followed by simdjson's padding.
-  void parse_list(std::string_view text, std::string_view item_name, FunctionRef<void(JsonValue)> read);
+  void parse_list(std::string_view text, std::string_view item_name,
+                  FunctionRef<void(JsonValue)> read);
   Object read_object(JsonValue value, std::size_t index);
   void read_paths(JsonValue list, Object& object, bool& has_yaw);
   void parse_road();

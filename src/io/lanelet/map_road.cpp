@@ -7,7 +7,8 @@
 namespace trajudge::io {
 
 std::shared_ptr<const Road> road_of(const LaneletMap& map) {
-  constexpr std::array not_for_cars{"bicycle_lane", "crosswalk", "pedestrian_lane", "shared_walkway", "stairs", "walkway"};
+  constexpr std::array not_for_cars{"bicycle_lane",   "crosswalk", "pedestrian_lane",
+                                    "shared_walkway", "stairs",    "walkway"};
   std::vector<Road::Area> areas;
   for (const Lanelet& lanelet : map.lanelets) {
     if (std::ranges::count(not_for_cars, lower_case(lanelet.subtype)) > 0) continue;

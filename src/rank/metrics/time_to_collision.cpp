@@ -44,7 +44,8 @@ class TimeToCollision final : public Metric {
       yaw[k] = batch.yaw[candidate * batch.stride + first + k];
     }
     PoseBlock block;
-    const auto path = VehiclePath::make(sampled.info->stamp, {t, x, y, yaw, v, {}}, origin_, footprint_, {&block, 1});
+    const auto path = VehiclePath::make(sampled.info->stamp, {t, x, y, yaw, v, {}}, origin_,
+                                        footprint_, {&block, 1});
     traffic_.for_each_suspect(path, maximum_, [&](const Suspect& suspect) {
       float& least = raw[suspect.move];
       if (suspect.earliest * maximum_ >= least) return lanes_per_block;

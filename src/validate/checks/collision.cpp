@@ -124,8 +124,12 @@ class TimeToCollision final : public TrafficCheck {
         return end;
       }
       if (suspect.move + 1 < end || !first || contact->delay < first->value) {
-        first = {{"time_to_collision", "s"}, RiskLevel::high_caution, path.points.t[suspect.move],
-                 contact->delay, least_time_, suspect.item};
+        first = {{"time_to_collision", "s"},
+                 RiskLevel::high_caution,
+                 path.points.t[suspect.move],
+                 contact->delay,
+                 least_time_,
+                 suspect.item};
       }
       return end = suspect.move + 1;
     });

@@ -34,6 +34,8 @@ class Comfort final : public Check {
 
 }  // namespace
 
-std::unique_ptr<Check> make_comfort(const CheckSetup& setup) { return std::make_unique<Comfort>(setup); }
+std::unique_ptr<Check> make_comfort(const CheckSetup& setup) {
+  return std::make_unique<Comfort>(setup);
+}
 
 }  // namespace trajudge::validate

@@ -31,16 +31,21 @@ class Feasibility final : public Check {
     scene_ = &context.scene;
     const auto lanes = scene_->road ? scene_->road->lowest_speed_limit() : std::nullopt;
     lowest_lane_limit_ = lanes.value_or(no_limit);
-    if (!lanes && !scene_->speed_limit) not_run.push_back({{}, speed_limit_rule.name, "speed limit"});
+    if (!lanes && !scene_->speed_limit)
+      not_run.push_back({{}, speed_limit_rule.name, "speed limit"});
     if (!scene_->ego) not_run.push_back({{}, ego_distance_rule.name, "ego pose"});
-    if (!scene_->ego || !scene_->ego->v_known) not_run.push_back({{}, ego_speed_rule.name, "ego speed"});
+    if (!scene_->ego || !scene_->ego->v_known)
+      not_run.push_back({{}, ego_speed_rule.name, "ego speed"});
   }
 
   void run(const CheckedCandidate& candidate, std::vector<Finding>& findings) const override {
     const Kinematics& motion = candidate.kinematics;
-    check_range(candidate, motion.acceleration, -deceleration_, acceleration_, {"acceleration", "m/s²"}, risk, findings);
-    check_range(candidate, motion.steering, -steering_, steering_, {"steering", "rad"}, risk, findings);
-    check_range(candidate, motion.steering_rate, -steering_rate_, steering_rate_, {"steering_rate", "rad/s"}, risk, findings);
+    check_range(candidate, motion.acceleration, -deceleration_, acceleration_,
+                {"acceleration", "m/s²"}, risk, findings);
+    check_range(candidate, motion.steering, -steering_, steering_, {"steering", "rad"}, risk,
+                findings);
+    check_range(candidate, motion.steering_rate, -steering_rate_, steering_rate_,
+                {"steering_rate", "rad/s"}, risk, findings);
     check_speed(candidate, findings);
     if (scene_->ego) check_start(candidate.path.points, *scene_->ego, findings);
   }
@@ -59,7 +64,8 @@ class Feasibility final : public Check {
       const double speed = std::abs(points.v[i]);
       double limit = overall;
       if (speed > lowest_near + speed_rounding) {
-        limit = std::min(limit, scene_->road->speed_limit_at({points.x[i], points.y[i]}).value_or(no_limit));
+        limit = std::min(
+            limit, scene_->road->speed_limit_at({points.x[i], points.y[i]}).value_or(no_limit));
       }
       if (speed <= limit + speed_rounding) continue;
       findings.push_back({speed_limit_rule, risk, points.t[i], speed, limit});
@@ -88,13 +94,16 @@ class Feasibility final : public Check {
                    std::vector<Finding>& findings) const {
     const auto position = [&](std::size_t i) { return Point2{points.x[i], points.y[i]}; };
     const auto speed_gap = [&](double speed) { return ego.v_known ? std::abs(speed - ego.v) : 0; };
-    if (norm(position(0) - ego.position()) <= ego_distance_ && speed_gap(points.v[0]) <= ego_speed_gap_) return;
+    if (norm(position(0) - ego.position()) <= ego_distance_ &&
+        speed_gap(points.v[0]) <= ego_speed_gap_)
+      return;
 
     Between nearest;
     double least = no_limit;
     for (std::size_t i = 0; i + 1 < points.size(); ++i) {
       const double fraction = nearest_fraction(ego.position(), position(i), position(i + 1));
-      const Point2 offset = position(i) + fraction * (position(i + 1) - position(i)) - ego.position();
+      const Point2 offset =
+          position(i) + fraction * (position(i + 1) - position(i)) - ego.position();
       if (dot(offset, offset) >= least) continue;
       least = dot(offset, offset);
       nearest = {i, fraction};

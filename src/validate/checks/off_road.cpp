@@ -64,8 +64,10 @@ class Fence {
     for_each_suspect(sweep, border_.tree(), [&](const Suspect& suspect) {
       const bool same_step = first && suspect.move == first->step;
       if (!same_step || suspect.earliest < first->fraction) {
-        const auto fraction = first_contact(body, path.step(suspect.move), border_.segments()[suspect.item]);
-        if (fraction && (!same_step || *fraction < first->fraction)) first = {suspect.move, *fraction};
+        const auto fraction =
+            first_contact(body, path.step(suspect.move), border_.segments()[suspect.item]);
+        if (fraction && (!same_step || *fraction < first->fraction))
+          first = {suspect.move, *fraction};
       }
       return first ? first->step + 1 : sweep.end;
     });
@@ -111,13 +113,16 @@ class OffRoad final : public Check {
     const VehiclePath& path = candidate.path;
     const std::optional<Crossing> leaves = edge_.first_crossing(path, body_, 0);
     if (!leaves) return;
-    const double time = path.points.t[leaves->step] + leaves->fraction * path.duration(leaves->step);
+    const double time =
+        path.points.t[leaves->step] + leaves->fraction * path.duration(leaves->step);
     if (const auto deep = danger_.first_crossing(path, body_, leaves->step)) {
       const double depth = depth_at(path, deep->step + (deep->fraction > 0 ? 1 : 0));
-      findings.push_back({overhang_rule, RiskLevel::danger, time, std::max(depth, danger_depth_ + touch), danger_depth_});
+      findings.push_back({overhang_rule, RiskLevel::danger, time,
+                          std::max(depth, danger_depth_ + touch), danger_depth_});
     } else {
-      findings.push_back({overhang_rule, RiskLevel::low_caution, time,
-                          std::clamp(greatest_depth(path, leaves->step), touch, danger_depth_ + touch), 0});
+      findings.push_back(
+          {overhang_rule, RiskLevel::low_caution, time,
+           std::clamp(greatest_depth(path, leaves->step), touch, danger_depth_ + touch), 0});
     }
   }
 
@@ -126,7 +131,8 @@ class OffRoad final : public Check {
   void trace_edge(Box2 window) {
     std::vector<const Polygon*> outlines;
     for (;; window = window.grown(window.half_length + window.half_width)) {
-      road_->tree().for_each_near(window, [&](std::size_t area) { outlines.push_back(&road_->areas()[area].outline); });
+      road_->tree().for_each_near(
+          window, [&](std::size_t area) { outlines.push_back(&road_->areas()[area].outline); });
       if (!outlines.empty()) break;
     }
     edge_ = Fence(Border(outlines, sliver_));
@@ -169,6 +175,8 @@ class OffRoad final : public Check {
 
 }  // namespace
 
-std::unique_ptr<Check> make_off_road(const CheckSetup& setup) { return std::make_unique<OffRoad>(setup); }
+std::unique_ptr<Check> make_off_road(const CheckSetup& setup) {
+  return std::make_unique<OffRoad>(setup);
+}
 
 }  // namespace trajudge::validate

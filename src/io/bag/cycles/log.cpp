@@ -34,7 +34,8 @@ Topics choose_topics(const Bag& bag, const CycleLogOptions& options, Warnings& w
   TopicRole reports{"reports", {msg::ValidationReports::type}};
   const TopicRole odometry{"odometry", {msg::Odometry::type}, {"localization/kinematic_state"}};
   const TopicRole route{"route", {msg::LaneletRoute::type}, {"planning/mission_planning/route"}};
-  check_roles(options.topics, std::array{candidates, reports, odometry, route, ObjectTrack::role()});
+  check_roles(options.topics,
+              std::array{candidates, reports, odometry, route, ObjectTrack::role()});
 
   Topics topics{require_topic(bag, candidates, options.topics)};
   // A selector publishes NODE/output/... and NODE/debug/validation_reports.
@@ -106,8 +107,8 @@ class BagCycleLog final : public CycleLog {
                warnings),
         ego_(bag_, std::move(streams[2]), warnings),
         route_(bag_, topics.route, std::move(streams[3]), options, warnings),
- objects_(bag_, options.topics, warnings),
- every_scene_(options.every_scene) {}
+        objects_(bag_, options.topics, warnings),
+        every_scene_(options.every_scene) {}
 
   bool reports_are_cut_off() const {
     return bag_.cut_off() && bag_.end_time() - message_.log_time < RiskTrack::reach &&

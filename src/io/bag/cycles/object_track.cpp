@@ -25,7 +25,8 @@ ObjectTrack::ObjectTrack(const Bag& bag, TopicOverrides topics, Warnings& warnin
   if (topics_.contains("objects")) find_topic(bag_, role(), topics_);
 }
 
-std::shared_ptr<const Objects> ObjectTrack::at(Stamp log_time, Stamp stamp, std::string_view frame) {
+std::shared_ptr<const Objects> ObjectTrack::at(Stamp log_time, Stamp stamp,
+                                               std::string_view frame) {
   if (!stream_) {
     const std::optional<std::size_t> topic = find_topic(bag_, role(), topics_);
     stream_ = bag_.read(topic ? TopicSet{*topic} : TopicSet{});
@@ -35,7 +36,9 @@ std::shared_ptr<const Objects> ObjectTrack::at(Stamp log_time, Stamp stamp, std:
   if (changed) read_latest(stamp - log_time);
   if (!objects_) return nullptr;
   if (!msg::same_frame(frame_, frame)) {
-    warn(fmt::format("is in the frame {:?}, but candidates are in {:?}, so those cycles have no objects", frame_, frame));
+    warn(fmt::format(
+        "is in the frame {:?}, but candidates are in {:?}, so those cycles have no objects", frame_,
+        frame));
     return nullptr;
   }
   if (log_time - latest_.log_time > fresh) {
@@ -48,11 +51,13 @@ void ObjectTrack::read_latest(Stamp clock_offset) {
   msg::PredictedObjects message = decode(bag_, latest_, msg::read_predicted_objects);
   objects_.reset();
   if (!message.problem.empty()) {
-    warn(fmt::format("has an unusable object, so those cycles have no objects: {}", message.problem));
+    warn(fmt::format("has an unusable object, so those cycles have no objects: {}",
+                     message.problem));
     return;
   }
   Stamp stamp = message.header.stamp;
-  if (const Stamp recorded = latest_.log_time + clock_offset; std::chrono::abs(stamp - recorded) > longest_delay) {
+  if (const Stamp recorded = latest_.log_time + clock_offset;
+      std::chrono::abs(stamp - recorded) > longest_delay) {
     warn("is not stamped on the candidates' clock, so its paths begin when it was recorded");
     stamp = recorded;
   }
@@ -61,7 +66,8 @@ void ObjectTrack::read_latest(Stamp clock_offset) {
 }
 
 void ObjectTrack::warn(std::string_view problem) {
-  warnings_.add(fmt::format("{}: {} {}", bag_.path().string(), bag_.topics()[latest_.topic].name, problem));
+  warnings_.add(
+      fmt::format("{}: {} {}", bag_.path().string(), bag_.topics()[latest_.topic].name, problem));
 }
 
 }  // namespace trajudge::io

@@ -79,8 +79,9 @@ PredictedObjects read_predicted_objects(std::string_view message) {
   PredictedObjects result{read_header(cdr)};
   result.objects.resize(cdr.length(3 * covariance_bytes));
   for (Object& object : result.objects) {
-    object.id = fmt::format("{:02x}", fmt::join(std::bit_cast<std::array<std::uint8_t, 16>>(read_uuid(cdr)), ""));
-    cdr.number<float>();                          // The probability that it exists.
+    object.id = fmt::format(
+        "{:02x}", fmt::join(std::bit_cast<std::array<std::uint8_t, 16>>(read_uuid(cdr)), ""));
+    cdr.number<float>();                           // The probability that it exists.
     cdr.bytes(cdr.length(8) * 2 * sizeof(float));  // Its classes.
     read_kinematics(cdr, object);
     ShapeMessage shape = read_shape(cdr);
