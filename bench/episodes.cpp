@@ -55,6 +55,6 @@ int main(int argc, char** argv) {
   const auto number = [&](std::size_t index, unsigned otherwise) {
     return index < words.size() ? static_cast<unsigned>(std::stoul(words[index])) : otherwise;
   };
-  print_accuracy(number(0, 1000), number(1, 100'000), words.size() > 2);
+  print_accuracy(number(0, 200), number(1, 100'000), words.size() > 2);
   for (const std::size_t size : {100'000U, 1'000'000U}) print_speed(size);
 }

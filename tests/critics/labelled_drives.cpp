@@ -224,7 +224,9 @@ std::vector<DriveSample> simulate(const Script& sent, const Script& obeyed, cons
       pose = {pose.x + dice.noise(0.03), pose.y + dice.noise(0.03), pose.yaw + dice.noise(0.02)};
     }
   }
-  std::ranges::stable_sort(samples, {}, &DriveSample::stamp);
+  std::ranges::sort(samples, {}, [](const DriveSample& one) {
+    return std::pair(one.stamp, one.command.has_value());
+  });
   return samples;
 }
 

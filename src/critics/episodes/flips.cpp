@@ -52,9 +52,8 @@ void FlipFinder::flush(Sink sink) {
       follow_velocity(axis, track, sink);
     }
   }
-  was_silent_ = std::ranges::all_of(tracks_, [](const Track& track) {
-    return std::ranges::count(track.values, 0.0) == block_size;
-  });
+  was_silent_ = std::ranges::all_of(
+      tracks_, [](const Track& track) { return track.values == decltype(track.values){}; });
   ++blocks_;
   size_ = 0;
 }

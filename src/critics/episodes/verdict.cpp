@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 namespace trajudge::critics {
 namespace {
@@ -133,7 +134,10 @@ std::vector<Episode> episodes_of(const std::vector<Run>& runs, const Twist& reso
     }
   }
 
-  std::ranges::stable_sort(found, {}, &Episode::start);
+  const auto order = [](const Episode& one) {
+    return std::tuple(one.start, one.axis, one.commanded);
+  };
+  std::ranges::sort(found, {}, order);
   std::vector<Episode> merged;
   for (const Episode& episode : found) {
     // Episodes of one axis never overlap, so only the last few can reach this one.
@@ -146,7 +150,7 @@ std::vector<Episode> episodes_of(const std::vector<Run>& runs, const Twist& reso
       absorb(*same, episode);
     }
   }
-  std::ranges::stable_sort(merged, {}, &Episode::start);
+  std::ranges::sort(merged, {}, order);
   return merged;
 }
 

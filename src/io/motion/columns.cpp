@@ -91,7 +91,8 @@ class Chooser {
     }
     if (fitting.empty()) return;
     const auto doubt = [&](std::size_t column) { return meanings_[column]->doubt; };
-    std::ranges::stable_sort(fitting, {}, doubt);
+    std::ranges::sort(fitting, {},
+                      [&](std::size_t column) { return std::pair(doubt(column), column); });
     if (fitting.size() > 1 && doubt(fitting[0]) == doubt(fitting[1])) {
       refuse(layout_,
              fmt::format("both {} and {} could be {}; choose with --column {}=NAME",

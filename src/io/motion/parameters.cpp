@@ -27,9 +27,10 @@ std::vector<std::string> critic_blocks(const ParameterTree& tree) {
   }
   std::vector<std::string> controllers{"FollowPath"};
   reader.read("controller_plugins", controllers);
-  std::ranges::stable_partition(blocks, [&](const std::string& block) {
+  const auto first = std::ranges::find_if(blocks, [&](const std::string& block) {
     return !controllers.empty() && block.starts_with(controllers.front() + '.');
   });
+  if (first != blocks.end()) std::iter_swap(blocks.begin(), first);
   return blocks;
 }
 
