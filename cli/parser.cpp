@@ -12,6 +12,7 @@
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
+#include "trajudge/io/flag_file.hpp"
 #include "trajudge/report/table.hpp"
 
 namespace trajudge::cli {
@@ -124,6 +125,26 @@ void take_positionals(const Command& command, std::vector<std::string> words, Re
     refuse_usage(command, fmt::format("'{}' is one argument too many", *next));
 }
 
+/// Takes the flags of a --config file, as if they came last on the line.
+void take_config(const Command& command, const std::string& path, Request& request) {
+  for (const auto& [name, words] : io::read_flags(path)) {
+    const auto option = std::ranges::find(command.options, "--" + name, &Option::name);
+    try {
+      if (option == command.options.end()) {
+        if (words.front() != "false") refuse_flag(command, "--" + name);
+        continue;
+      }
+      if (!option->repeatable && std::ssize(words) != option->words) {
+        throw Error(
+            fmt::format("{} takes {}, not a list of {}", name, option->value, words.size()));
+      }
+      for (const std::string& word : words) take_word(*option, word, request);
+    } catch (const Error& error) {
+      throw Error(fmt::format("{}: {}", path, error.what()));
+    }
+  }
+}
+
 }  // namespace
 
 Request parse_command_line(std::span<const Command> commands, std::vector<std::string> words) {
@@ -153,6 +174,9 @@ Request parse_command_line(std::span<const Command> commands, std::vector<std::s
     refuse_usage(command, error.what());
   }
   take_positionals(command, app.remaining(), request);
+  if (const CLI::Option* config = app.get_option_no_throw("--config"); config && !config->empty()) {
+    take_config(command, config->results().back(), request);
+  }
   return request;
 }
 

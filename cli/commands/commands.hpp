@@ -6,15 +6,23 @@
 
 namespace trajudge::cli {
 
+Command ape_command();
 Command demo_command();
+Command drift_command();
+Command nees_command();
 Command oscillation_command();
 Command plan_command();
 Command drive_command();
 Command rank_command();
+Command res_command();
+Command rpe_command();
+Command traj_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {rank_command(), oscillation_command(), plan_command(), drive_command(), demo_command()};
+  return {rank_command(), oscillation_command(), plan_command(),  drive_command(),
+          ape_command(),  rpe_command(),         drift_command(), nees_command(),
+          traj_command(), res_command(),         demo_command()};
 }
 
 }  // namespace trajudge::cli

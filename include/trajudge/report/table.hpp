@@ -13,6 +13,8 @@ struct Column {
   Align align = Align::left;
 };
 
+enum class TableFormat : std::uint8_t { text, csv, markdown, latex };
+
 /// Rows of text for a person. Headings and cells may hold any of the user's text.
 class Table {
  public:
@@ -24,6 +26,10 @@ class Table {
   /// Indented lines, aligned for a terminal. The headings come first, unless all are empty.
   /// A column with nothing below its heading is left out.
   std::string text() const;
+
+  /// The same rows for a spreadsheet or a paper. Whatever a cell holds stays text there, unless
+  /// its column is aligned right, as numbers are.
+  std::string formatted(TableFormat format) const;
 
  private:
   std::vector<Column> columns_;

@@ -21,7 +21,8 @@ struct PoseCovariance {
 
 /// Poses T_world_body in order, one column per quantity. Either `times` or `frames` orders them.
 struct PoseSeries {
-  std::string name;  ///< For messages.
+  std::string name;         ///< For messages.
+  std::string world_frame;  ///< Its id, if it came from a bag.
   std::vector<double> x, y, z;
   std::vector<double> qx, qy, qz, qw;  ///< Of unit length.
   /// Seconds, never falling. Poses are matched by these, so that ties fall as in other tools.

@@ -23,6 +23,7 @@ const std::map<std::string_view, std::vector<std::string_view>>& known_types() {
       {"geometry_msgs/Quaternion", {"float64 x", "float64 y", "float64 z", "float64 w"}},
       {"geometry_msgs/Pose",
        {"geometry_msgs/Point position", "geometry_msgs/Quaternion orientation"}},
+      {"geometry_msgs/PoseStamped", {"std_msgs/Header header", "geometry_msgs/Pose pose"}},
       {"geometry_msgs/Twist", {"geometry_msgs/Vector3 linear", "geometry_msgs/Vector3 angular"}},
       {"geometry_msgs/PoseWithCovariance", {"geometry_msgs/Pose pose", "float64[36] covariance"}},
       {"geometry_msgs/TwistWithCovariance",

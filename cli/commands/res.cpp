@@ -1,0 +1,33 @@
+#include <memory>
+
+#include "commands/commands.hpp"
+#include "commands/evo_options.hpp"
+
+namespace trajudge::cli {
+
+Command res_command() {
+  const auto job = std::make_shared<jobs::ResultsJob>();
+  Command command{
+      .name = "res",
+      .purpose = "Compare results that ape, rpe or evo saved, as evo_res does",
+      .examples = {"trajudge res results/*.zip --save_table table.csv"},
+      .options = {{.names = "ZIP",
+                   .target = &job->files,
+                   .help = "Files from --save_results",
+                   .file = FileUse::input,
+                   .required = true,
+                   .repeatable = true},
+                  {"--merge", "", &job->merge, "Pool all their errors into one result"},
+                  {"--use_filenames", "", &job->use_filenames, "Name each result after its file"},
+                  {"--ignore_title", "", &job->ignore_title,
+                   "Do not warn of results that measure different things"}}};
+  finish_command(command, [job](Invocation& invocation, bool) -> Printer {
+    return [results = jobs::saved_results(*job, invocation.warnings())](
+               const report::PrintOptions& options) {
+      return report::print_results(results, options);
+    };
+  });
+  return command;
+}
+
+}  // namespace trajudge::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+namespace trajudge::evaluate {
+
+/// Finds the entries of a sorted list that are nearest to targets which never fall, in linear time
+/// over all of them.
+class NearestWalk {
+ public:
+  explicit NearestWalk(std::size_t size) : size_(size) {}
+
+  /// The lowest index from `first` on at which `gap`, an entry less the target, is least in size.
+  template <class Gap>
+  std::size_t next(std::size_t first, const Gap& gap) {
+    if (above_ < first) above_ = first;
+    for (; above_ < size_ && gap(above_) < 0; ++above_) {
+      if (above_ == 0 || gap(above_) != gap(above_ - 1)) below_ = above_;
+    }
+    if (above_ == first) return above_;
+    const std::size_t below = below_ < first ? first : below_;
+    return above_ < size_ && gap(above_) < std::abs(gap(below)) ? above_ : below;
+  }
+
+ private:
+  std::size_t size_;
+  std::size_t above_ = 0;  ///< The first entry that is not below the target.
+  std::size_t below_ = 0;  ///< The first of the equal entries just before it.
+};
+
+}  // namespace trajudge::evaluate
