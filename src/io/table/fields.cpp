@@ -72,7 +72,7 @@ std::pair<FieldKind, double> interpret(std::string_view field, char decimal_mark
 
 }  // namespace
 
-void Fields::split(std::string_view line, TableDialect dialect, std::size_t at_most) {
+void SplitLine::split(std::string_view line, TableDialect dialect, std::size_t at_most) {
   texts.clear();
   values.clear();
   kinds.clear();
@@ -103,11 +103,11 @@ void Fields::split(std::string_view line, TableDialect dialect, std::size_t at_m
   }
 }
 
-std::size_t Fields::count(FieldKind kind) const {
+std::size_t SplitLine::count(FieldKind kind) const {
   return static_cast<std::size_t>(std::ranges::count(kinds, kind));
 }
 
-std::size_t Fields::filled() const {
+std::size_t SplitLine::filled() const {
   std::size_t length = size();
   while (length > 0 && kinds[length - 1] == FieldKind::blank) --length;
   return length;

@@ -11,7 +11,7 @@ namespace trajudge::io {
 enum class FieldKind : std::uint8_t { number, date, missing, blank, text };
 
 /// One line of a table, taken apart. The three lists are equally long.
-struct Fields {
+struct SplitLine {
   std::vector<std::string_view> texts;  ///< Views of the line, with any quotes.
   std::vector<double> values;           ///< NaN unless a number or a date.
   std::vector<FieldKind> kinds;

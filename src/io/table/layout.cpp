@@ -29,7 +29,7 @@ constexpr std::array<TableDialect, 10> dialects{{{';', '.'},
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
-std::size_t value_count(const Fields& fields) {
+std::size_t value_count(const SplitLine& fields) {
   return fields.count(FieldKind::number) + fields.count(FieldKind::date);
 }
 
@@ -48,7 +48,7 @@ std::vector<std::string_view> typical_rows(Lines lines) {
 /// How badly a dialect reads the rows: the digits that it leaves unexplained.
 std::size_t misfit(std::span<const std::string_view> rows, TableDialect dialect) {
   std::size_t digits = 0;
-  Fields fields;
+  SplitLine fields;
   std::size_t width = 0;
   for (const std::string_view row : rows) {
     fields.split(row, dialect);
@@ -77,15 +77,15 @@ TableDialect choose_dialect(std::span<const std::string_view> rows) {
 
 /// The kind of each column by majority, so that one stray word is refused, not taken for a column
 /// of text. The width is that of the median row.
-std::vector<TableColumn> columns_of(std::span<const Fields> rows) {
+std::vector<TableColumn> columns_of(std::span<const SplitLine> rows) {
   std::vector<std::size_t> widths;
-  for (const Fields& row : rows) widths.push_back(row.size());
+  for (const SplitLine& row : rows) widths.push_back(row.size());
   std::ranges::sort(widths);
   std::vector<TableColumn> columns(widths[widths.size() / 2]);
   for (std::size_t i = 0; i < columns.size(); ++i) {
     const auto count = [&](FieldKind kind) {
       return std::ranges::count_if(
-          rows, [&](const Fields& row) { return i < row.size() && row.kinds[i] == kind; });
+          rows, [&](const SplitLine& row) { return i < row.size() && row.kinds[i] == kind; });
     };
     const auto numbers = count(FieldKind::number);
     const auto dates = count(FieldKind::date);
@@ -99,7 +99,7 @@ std::vector<TableColumn> columns_of(std::span<const Fields> rows) {
 }
 
 /// pandas heads unnamed columns with ",0,1,2".
-bool is_numbered_header(const Fields& fields) {
+bool is_numbered_header(const SplitLine& fields) {
   if (fields.size() < 3 || fields.kinds[0] != FieldKind::blank) return false;
   for (std::size_t i = 1; i < fields.size(); ++i) {
     if (fields.texts[i] != std::to_string(i - 1)) return false;
@@ -107,7 +107,7 @@ bool is_numbered_header(const Fields& fields) {
   return true;
 }
 
-bool is_row(const Fields& fields, std::span<const TableColumn> columns) {
+bool is_row(const SplitLine& fields, std::span<const TableColumn> columns) {
   std::size_t words = 0;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const bool text_fits = i < columns.size() && columns[i].kind == ColumnKind::text;
@@ -117,7 +117,7 @@ bool is_row(const Fields& fields, std::span<const TableColumn> columns) {
   return value_count(fields) > words && !is_numbered_header(fields);
 }
 
-bool is_row_of_units(const Fields& fields) {
+bool is_row_of_units(const SplitLine& fields) {
   static constexpr std::array units{"",    "-",   "1",     "m",   "mm",    "cm",
                                     "rad", "deg", "rad/s", "m/s", "deg/s", "°"};
   return fields.filled() > 0 && std::ranges::all_of(fields.texts, [](std::string_view field) {
@@ -129,7 +129,7 @@ bool is_row_of_units(const Fields& fields) {
 
 /// Splits a line that may name the columns. A comment may use another separator than the rows.
 bool split_names(std::string_view line, std::size_t filled, const TableLayout& layout,
-                 Fields& names) {
+                 SplitLine& names) {
   const bool comment = is_comment(line);
   if (comment && !line.starts_with("%time")) {
     line.remove_prefix(std::min(line.size(), line.find_first_not_of("#%/ \t")));
@@ -150,8 +150,8 @@ bool split_names(std::string_view line, std::size_t filled, const TableLayout& l
 void read_header(Lines above, TableLayout& layout, Warnings& warnings) {
   std::size_t filled = layout.columns.size();
   while (filled > 1 && layout.columns[filled - 1].kind == ColumnKind::empty) --filled;
-  Fields fields;
-  Fields units;
+  SplitLine fields;
+  SplitLine units;
   for (std::size_t line = above.size(); line > 0; --line) {
     const std::string& text = above[line - 1];
     const bool comment = is_comment(text);
@@ -196,14 +196,14 @@ TableLayout find_layout(const std::filesystem::path& path, Lines lines, Warnings
   if (typical.empty()) throw no_rows();
   layout.dialect = choose_dialect(typical);
 
-  std::vector<Fields> rows(typical.size());
+  std::vector<SplitLine> rows(typical.size());
   for (std::size_t i = 0; i < rows.size(); ++i) rows[i].split(typical[i], layout.dialect);
   layout.columns = columns_of(rows);
 
   rows.clear();
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (is_comment(lines[i])) continue;
-    Fields fields;
+    SplitLine fields;
     fields.split(lines[i], layout.dialect);
     if (rows.empty() ? !is_row(fields, layout.columns) : fields.filled() == 0) continue;
     if (rows.empty()) layout.first_row_line = i + 1;
@@ -211,7 +211,7 @@ TableLayout find_layout(const std::filesystem::path& path, Lines lines, Warnings
   }
   if (rows.empty()) throw no_rows();
   layout.columns = columns_of(rows);
-  for (const Fields& row : rows) {
+  for (const SplitLine& row : rows) {
     for (std::size_t i = 0; i < std::min(row.size(), layout.columns.size()); ++i) {
       layout.columns[i].sample.push_back(row.values[i]);
     }

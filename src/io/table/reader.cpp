@@ -32,7 +32,7 @@ struct TableReader::State {
   bool decimal_mark_seen = false;
   std::size_t line_number = 0;
   std::size_t source_offset = 0;
-  Fields row{};
+  SplitLine row{};
 
   void read_head() {
     for (std::size_t sampled = 0; sampled < sampled_lines;) {

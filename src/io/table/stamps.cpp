@@ -130,8 +130,8 @@ std::optional<Date> parse_date(std::string_view text) {
   return date;
 }
 
-std::optional<Stamp> stamp_of(const Fields& row, const TimeColumn& time, const TableLayout& layout,
-                              std::size_t line) {
+std::optional<Stamp> stamp_of(const SplitLine& row, const TimeColumn& time,
+                              const TableLayout& layout, std::size_t line) {
   const auto exact = [&](std::size_t column, TimeUnit unit) -> std::optional<Stamp> {
     if (!std::isfinite(row.values[column])) return std::nullopt;
     const std::string_view text = unquoted(row.texts[column]);

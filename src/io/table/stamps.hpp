@@ -19,7 +19,7 @@ struct Date {
 std::optional<Date> parse_date(std::string_view text);
 
 /// The exact stamp of a row at `line`; empty if it is missing. Throws Error for a bad one.
-std::optional<Stamp> stamp_of(const Fields& row, const TimeColumn& time, const TableLayout& layout,
-                              std::size_t line);
+std::optional<Stamp> stamp_of(const SplitLine& row, const TimeColumn& time,
+                              const TableLayout& layout, std::size_t line);
 
 }  // namespace trajudge::io

@@ -58,7 +58,7 @@ std::string_view Table::line_of(std::size_t row) const {
 std::vector<Stamp> Table::stamps(const TimeColumn& time) const {
   std::vector<Stamp> stamps;
   stamps.reserve(rows());
-  Fields fields;
+  SplitLine fields;
   const std::size_t needed = std::max(time.column, time.nanoseconds.value_or(0)) + 1;
   for (std::size_t row = 0; row < rows(); ++row) {
     fields.split(line_of(row), layout_.dialect, needed);
@@ -75,7 +75,7 @@ std::vector<Stamp> Table::stamps(const TimeColumn& time) const {
 void Table::write(OutputFile& file, std::span<const ColumnReplacement> replacements) const {
   std::vector<ColumnReplacement> sorted(replacements.begin(), replacements.end());
   std::ranges::sort(sorted, {}, &ColumnReplacement::column);
-  Fields fields;
+  SplitLine fields;
   std::string text;
   const char* copied = source_.data();
   for (std::size_t row = 0; row < rows(); ++row) {
