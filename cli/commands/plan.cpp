@@ -78,7 +78,8 @@ Command plan_command() {
                   {"--cycle", "N", &printer->only_cycle,
                    "Print only cycle N, in full; the first is 0"},
                   {"--candidates", "", &printer->candidates, "List every candidate in the table"},
-                  {"--poses", "", &printer->poses, "Give every candidate its poses in JSON"}},
+                  {"--poses", "", &printer->poses,
+                   "Add the local plan and all candidates' poses to the JSON"}},
       .takes_parameters = true,
       .figure_keys = report::keys_of(report::plan_figures({}))};
 

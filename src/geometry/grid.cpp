@@ -13,22 +13,28 @@ HWY_BEFORE_NAMESPACE();
 namespace trajudge::HWY_NAMESPACE {
 namespace {
 
-/// Takes its shapes by value, so that the stores cannot alias them.
-void locate_points(GridFrame frame, CellBox window, const double* xs, const double* ys,
-                   std::span<std::int32_t> index) {
-  for_each_vector(Doubles(), index.size(), [&](auto d, std::size_t i) HWY_ATTR {
-    const auto cells = [&](const double* values, double origin, int first) HWY_ATTR {
-      const auto from_origin = hn::LoadU(d, values + i) - hn::Set(d, origin);
-      return hn::Floor(from_origin / hn::Set(d, frame.resolution)) - hn::Set(d, first);
-    };
-    const auto x = cells(xs, frame.origin.x, window.first.x);
-    const auto y = cells(ys, frame.origin.y, window.first.y);
-    const auto width = hn::Set(d, window.width);
-    const auto inside = hn::And(hn::And(x >= hn::Zero(d), x < width),
-                                hn::And(y >= hn::Zero(d), y < hn::Set(d, window.height)));
-    const auto number = hn::IfThenElse(inside, hn::MulAdd(y, width, x), hn::Set(d, -1));
+void locate_points(const GridFrame& frame, const CellBox& window, const double* xs,
+                   const double* ys, std::span<std::int32_t> index, std::size_t columns,
+                   std::size_t stride) {
+  // Copies, which the stores cannot alias.
+  const Point2 origin = frame.origin;
+  const double side = frame.resolution;
+  const Point2 first{1.0 * window.first.x, 1.0 * window.first.y};
+  const Point2 size{1.0 * window.width, 1.0 * window.height};
+  for_each_vector(Doubles(), columns, [&](auto d, std::size_t column) HWY_ATTR {
     const hn::Rebind<std::int32_t, decltype(d)> whole;
-    hn::StoreU(hn::DemoteTo(whole, number), whole, &index[i]);
+    const auto cells = [&](const double* values, double zero) HWY_ATTR {
+      return hn::Floor((hn::LoadU(d, values) - hn::Set(d, zero)) / hn::Set(d, side));
+    };
+    for (std::size_t i = column; i < index.size(); i += stride) {
+      const auto x = cells(xs + i, origin.x) - hn::Set(d, first.x);
+      const auto y = cells(ys + i, origin.y) - hn::Set(d, first.y);
+      const auto inside = hn::And(hn::And(x >= hn::Zero(d), x < hn::Set(d, size.x)),
+                                  hn::And(y >= hn::Zero(d), y < hn::Set(d, size.y)));
+      const auto number =
+          hn::IfThenElse(inside, hn::MulAdd(y, hn::Set(d, size.x), x), hn::Set(d, -1));
+      hn::StoreU(hn::DemoteTo(whole, number), whole, &index[i]);
+    }
   });
 }
 
@@ -59,9 +65,10 @@ CellBox GridFrame::box_around(Point2 centre, double reach) const {
   return CellBox{low, high.x - low.x + 1, high.y - low.y + 1}.clipped(box());
 }
 
-void GridFrame::locate(const CellBox& window, std::span<const double> x, std::span<const double> y,
-                       std::span<std::int32_t> index) const {
-  HWY_DYNAMIC_DISPATCH(locate_points)(*this, window, x.data(), y.data(), index);
+void GridFrame::locate(const CellBox& window, const double* x, const double* y,
+                       std::span<std::int32_t> index, std::size_t columns,
+                       std::size_t stride) const {
+  HWY_DYNAMIC_DISPATCH(locate_points)(*this, window, x, y, index, columns, stride);
 }
 
 }  // namespace trajudge

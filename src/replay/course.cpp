@@ -75,9 +75,10 @@ Course::Course(const critics::Map& map, const critics::CostmapOptions& options, 
     return;
   }
   path_.push_back(start);
-  for (std::size_t i = 1; i + 1 < cells.size(); ++i) {
-    const auto [x, y] = costs.centre_of(cells[i]);
-    path_.push_back({x, y, std::atan2(cells[i + 1].y - cells[i].y, cells[i + 1].x - cells[i].x)});
+  const Polyline points = critics::straightened(costs, cells);
+  for (std::size_t i = 1; i + 1 < points.size(); ++i) {
+    const Point2 step = points[i + 1] - points[i];
+    path_.push_back({points[i].x, points[i].y, std::atan2(step.y, step.x)});
   }
   path_.push_back(goal);
 }

@@ -12,7 +12,7 @@ void write_twist(io::JsonWriter& json, const critics::Twist& twist) {
 }
 
 void write_poses(io::JsonWriter& json, std::span<const Pose2> poses) {
-  json.key("poses").begin_array();
+  json.begin_array();
   for (const Pose2& pose : poses) json.value(std::array{pose.x, pose.y, pose.yaw});
   json.end_array();
 }
@@ -47,7 +47,7 @@ void write_verdict(io::JsonWriter& json, const PlanResult& result, std::size_t i
   }
   json.field("total", candidate.total).key("scores").begin_object();
   for (std::size_t c = 0; c < result.critics.size(); ++c) {
-    json.field(result.critics[c].name, result.scores_of(index)[c]);
+    json.field(result.critics[c].name, result.raw_score(index, c));
   }
   json.end_object();
 }
@@ -86,13 +86,14 @@ void write_plan_record(io::JsonWriter& json, const replay::PlannedCycle& cycle, 
   json.key("costmap").begin_object().field("origin", std::array{map.origin.x, map.origin.y});
   json.field("resolution", map.resolution).field("width", map.width).field("height", map.height);
   json.end_object();
-  if (result.best) write_poses(json, cycle.planner.trajectory(*result.best));
+  if (result.best) write_poses(json.key("poses"), cycle.planner.trajectory(*result.best));
+  if (all_poses) write_poses(json.key("plan"), cycle.query.plan);
 
   const auto poses = all_poses ? cycle.planner.trajectories() : std::vector<std::vector<Pose2>>();
   json.key("candidates").begin_array();
   for (std::size_t i = 0; i < result.candidates.size(); ++i) {
     write_verdict(json.begin_object(), result, i);
-    if (all_poses) write_poses(json, poses[i]);
+    if (all_poses) write_poses(json.key("poses"), poses[i]);
     json.end_object();
   }
   json.end_array();

@@ -65,8 +65,8 @@ std::string scores_text(const PlanResult& result) {
   };
   for (std::size_t c = 0; c < result.critics.size(); ++c) {
     const double weight = result.critics[c].weight;
-    add_row(result.critics[c].name, number(weight), weight * result.scores_of(best)[c],
-            weight * result.scores_of(second)[c]);
+    add_row(result.critics[c].name, number(weight), weight * result.raw_score(best, c),
+            weight * result.raw_score(second, c));
   }
   add_row("total", "", result.candidates[best].total, result.candidates[second].total);
   std::string text = "\nWeighted scores (lower is better)\n" + table.text();
@@ -125,13 +125,13 @@ std::string candidates_text(const replay::PlannedCycle& cycle) {
   columns.push_back({"rejected by"});
   Table table(std::move(columns));
   for (std::size_t i = 0; i < result.candidates.size(); ++i) {
-    const auto& [twist, total, rejection] = result.candidates[i];
+    const auto& [twist, total, slot, rejection] = result.candidates[i];
     std::vector<std::string> row{fmt::format("{}{}", result.best == i ? "* " : "", i)};
     for (const critics::Axis axis : critics::axes)
       row.push_back(fmt::format("{:.3f}", twist[axis]));
     row.push_back(rejection ? "" : number(total));
     for (std::size_t c = 0; c < result.critics.size(); ++c) {
-      row.push_back(rejection ? "" : number(result.critics[c].weight * result.scores_of(i)[c]));
+      row.push_back(rejection ? "" : number(result.critics[c].weight * result.raw_score(i, c)));
     }
     if (rejection) {
       row.push_back(fmt::format("{}: {}{}{}", result.critics[rejection->critic].name,

@@ -5,6 +5,7 @@ import json
 from collections import Counter
 
 import pytest
+from maps import write_map
 
 CYCLES = [
     "cycles/bench_heavy",
@@ -141,3 +142,25 @@ def test_stock_settings_are_those_of_nav2s_file(trajudge, shared):
     words = arguments(shared, "cycles/bench_usual", params)
     assert trajudge.records(*words[:-2]) == trajudge.records(*words)
     assert trajudge(*words).stderr == ""
+
+
+@pytest.mark.parametrize("rules", ["main", "jazzy"])
+def test_plan_windows(trajudge, shared, tmp_path, rules):
+    lines = (shared / "cases/critics/plan_windows.jsonl").read_text().splitlines()
+    assert lines
+    for case in map(json.loads, lines):
+        width, height = case["map"]["cells"]
+        write_map(
+            tmp_path,
+            [" " * width] * height,
+            resolution=case["map"]["resolution"],
+            origin=[*case["map"]["origin"], 0],
+            mode="costs",
+            negate=1,
+        )
+        query = json.dumps({"pose": case["pose"], "global_plan": case["plan"]})
+        extra = ["--set", "prune_plan=true"] if rules == "jazzy" else []
+        (tmp_path / "query.json").write_text(query)
+        (record,) = trajudge.records("plan", "query.json", "--map", "map.yaml", "--poses", *extra)
+        assert record["plan"] == case["plan"][slice(*case[rules] or (0, 0))], case["name"]
+        assert (record["status"] == "ok") == bool(case[rules])

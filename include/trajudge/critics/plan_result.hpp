@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +26,7 @@ struct Rejection {
 struct ScoredTwist {
   Twist twist;
   float total = 0;  ///< Lower is better. It has no meaning after a rejection that is not extra.
+  std::uint32_t slot = 0;  ///< Its place in the order of scoring.
   std::optional<Rejection> rejection;
 };
 
@@ -62,11 +62,12 @@ struct PlanResult {
   std::optional<std::uint8_t> robot_cost;            ///< Empty off the map.
   std::vector<CriticInCycle> critics;
   std::vector<ScoredTwist> candidates;  ///< vx changes slowest and wz fastest.
-  std::vector<float> raw_scores;
+  std::vector<float> raw_scores;  ///< A row for each critic, by slot. Read it through raw_score().
+  std::size_t row_length = 0;
 
-  /// What each critic gave a legal candidate, before its weight.
-  std::span<const float> scores_of(std::size_t candidate) const {
-    return std::span(raw_scores).subspan(candidate * critics.size(), critics.size());
+  /// What a critic gave a legal candidate, before its weight.
+  float raw_score(std::size_t candidate, std::size_t critic) const {
+    return raw_scores[critic * row_length + candidates[candidate].slot];
   }
 };
 

@@ -59,6 +59,8 @@ class DwbPlanner {
   ParameterTree parameters_;
   std::vector<ListedCritic> critics_;
   std::unique_ptr<TrajectoryGenerator> generator_;
+  BatchScores scores_;
+  std::uint32_t next_slot_ = 0;
   PlanResult result_;
 };
 

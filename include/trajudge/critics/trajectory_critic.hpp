@@ -34,6 +34,7 @@ struct Cycle : PlanQuery {
 /// Pose 0 is the robot's, and pose k is k·dt later. With `include_last_point` the last is doubled.
 struct TrajectoryBatch {
   static constexpr std::size_t capacity = 32;
+  static constexpr std::size_t padding = 4;  ///< The stride is a multiple of this.
   using Column = std::array<double, capacity>;
 
   std::size_t size = 0;
@@ -62,8 +63,11 @@ struct CandidateSet {
   std::uint32_t bits = 0;
 
   bool empty() const { return bits == 0; }
+  bool contains(std::size_t candidate) const { return (bits >> candidate & 1U) != 0; }
   void add(std::size_t candidate) { bits |= 1U << candidate; }
   void remove(std::size_t candidate) { bits &= ~(1U << candidate); }
+
+  friend CandidateSet operator&(CandidateSet a, CandidateSet b) { return {a.bits & b.bits}; }
 
   CandidateSet begin() const { return *this; }
   static CandidateSet end() { return {}; }

@@ -82,9 +82,10 @@ struct GridFrame {
   /// The grid's cells that meet the square with that centre and half side. Both must be finite.
   CellBox box_around(Point2 centre, double reach) const;
 
-  /// The number within `window` of the cell of each point, or −1 if it is outside.
-  void locate(const CellBox& window, std::span<const double> x, std::span<const double> y,
-              std::span<std::int32_t> index) const;
+  /// The number within `window` of the cell of each point, or −1 if it is outside. The three arrays
+  /// are tables with rows of `stride`, of which only the first `columns` are touched.
+  void locate(const CellBox& window, const double* x, const double* y,
+              std::span<std::int32_t> index, std::size_t columns, std::size_t stride) const;
 };
 
 /// One value for each cell, row by row from the lowest y.

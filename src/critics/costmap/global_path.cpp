@@ -94,7 +94,48 @@ class Search {
   std::size_t waiting_ = 0;
 };
 
+/// Calls `visit` on the line from the centre of `from` to that of `to`, once for each row or column
+/// that it enters.
+template <class Visit>
+void walk_line(const GridFrame& map, Cell from, Cell to, const Visit& visit) {
+  const int steps = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  const Point2 start = map.centre_of(from);
+  const Point2 whole = map.centre_of(to) - start;
+  for (int k = 1; k <= steps; ++k) visit(start + (1.0 * k / steps) * whole);
+}
+
+bool is_shortcut(const Costmap& costmap, std::span<const Cell> stretch) {
+  std::int64_t saved = 0;
+  bool open = true;
+  for (const Cell cell : stretch.subspan(1)) saved += costmap[cell];
+  walk_line(costmap, stretch.front(), stretch.back(), [&](Point2 point) {
+    const std::uint8_t cost = costmap[*costmap.cell_at(point)];
+    saved -= cost;
+    open = open && cost < inscribed_cost;
+  });
+  return open && saved >= 0;
+}
+
 }  // namespace
+
+Polyline straightened(const Costmap& costmap, std::span<const Cell> path) {
+  if (path.empty()) return {};
+  Polyline points{costmap.centre_of(path.front())};
+  while (path.size() > 1) {
+    // The stride doubles while the line holds, and then halves.
+    std::size_t end = 1;
+    bool growing = true;
+    for (std::size_t stride = 1; stride > 0; stride = growing ? 2 * stride : stride / 2) {
+      const bool holds =
+          end + stride < path.size() && is_shortcut(costmap, path.first(end + stride + 1));
+      if (holds) end += stride;
+      growing = growing && holds;
+    }
+    walk_line(costmap, path.front(), path[end], [&](Point2 point) { points.push_back(point); });
+    path = path.subspan(end);
+  }
+  return points;
+}
 
 std::vector<Cell> find_path(const Costmap& costmap, Cell start, Cell goal) {
   if (!costmap.box().contains(start) || !costmap.box().contains(goal)) return {};

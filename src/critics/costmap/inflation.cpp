@@ -73,10 +73,10 @@ void find_lower_envelope(std::span<const std::int16_t> distances, int radius,
     if (!envelope.empty()) {
       const Parabola& last = envelope.back();
       const std::int64_t gap = x - last.column;
-      next.from =
-          last.column + 1 + static_cast<int>((next.at(last.column) - last.height) / (2 * gap));
+      const std::int64_t above = next.at(last.from) - last.at(last.from);
+      next.from = last.from + 1 + static_cast<int>(above / (2 * gap));
     }
-    envelope.push_back(next);
+    if (next.from < std::ssize(distances)) envelope.push_back(next);
   }
 }
 

@@ -46,10 +46,11 @@ class BaseObstacle final : public TrajectoryCritic {
   void score(const TrajectoryBatch& batch, BatchScores& scores) override {
     const CandidateSet suspects = blocked_.suspects(batch, scores.open());
     const std::size_t first_scored = sum_scores_ ? 0 : batch.poses - 1;
-    cells_.locate(*map_, map_->box(), batch, suspects.empty() ? first_scored : 0);
+    cells_.locate(*map_, map_->box(), batch, suspects);
+    cells_.locate(*map_, map_->box(), batch, {scores.open().bits & ~suspects.bits}, first_scored);
     for (const std::size_t i : suspects) check_poses(batch, i, scores);
     if (!lethal_.empty()) {
-      for (const std::size_t i : lethal_.suspects(batch, {suspects.bits & scores.open().bits})) {
+      for (const std::size_t i : lethal_.suspects(batch, suspects & scores.open())) {
         check_segments(batch, i, scores);
       }
     }

@@ -190,7 +190,7 @@ class DistanceCritic final : public TrajectoryCritic {
       x = nose_x_;
       y = nose_y_;
     }
-    map_->locate(field_.box(), x, y, std::span(cells_).first(batch.stride));
+    map_->locate(field_.box(), x.data(), y.data(), cells_, batch.stride, cells_.size());
     const auto unreachable = static_cast<double>(map_->cells.size() + 1);
     for (const std::size_t i : scores.open()) {
       if (cells_[i] < 0) {

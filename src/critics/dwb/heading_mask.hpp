@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstdint>
 #include <numbers>
 #include <vector>
@@ -17,8 +16,9 @@ class HeadingMask {
   static constexpr int headings = 64;
 
   static unsigned heading_of(double yaw) {
-    const double turns = yaw / (2 * std::numbers::pi);
-    return static_cast<unsigned>((turns - std::floor(turns)) * headings) % headings;
+    // The offset, of whole turns, makes the conversion round down.
+    constexpr double sectors_per_radian = headings / (2 * std::numbers::pi);
+    return static_cast<std::int64_t>(yaw * sectors_per_radian + (1U << 24U)) % headings;
   }
 
   HeadingMask() = default;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 
 #include "critics/dwb/builtin.hpp"
 #include "critics/dwb/heading_mask.hpp"
@@ -13,26 +12,6 @@ namespace trajudge::critics {
 namespace {
 
 constexpr int max_radius = 256;  // cells
-
-/// A lethal cell whose centre is inside the footprint.
-std::optional<Cell> lethal_inside(const Costmap& map, const Footprint& footprint, Point2 position,
-                                  Point2 heading) {
-  const double radius = footprint.circumradius();
-  const CellBox box = map.box_around(position, radius);
-  for (int y = box.first.y; y < box.end().y; ++y) {
-    const std::uint8_t* row = map.row(y);
-    if (std::memchr(row + box.first.x, lethal_cost, box.width) == nullptr) continue;
-    for (int x = box.first.x; x < box.end().x; ++x) {
-      if (row[x] != lethal_cost) continue;
-      const Point2 offset = map.centre_of({x, y}) - position;
-      if (dot(offset, offset) <= radius * radius &&
-          footprint.contains(unrotated(offset, heading))) {
-        return Cell{x, y};
-      }
-    }
-  }
-  return std::nullopt;
-}
 
 /// Judges the cells under the robot's outline, and vetoes what its body would cover on the way.
 class ObstacleFootprint final : public TrajectoryCritic {
@@ -57,6 +36,7 @@ class ObstacleFootprint final : public TrajectoryCritic {
     near_outline_.mark(*map_, window, unknown_cost);
     near_outline_.mark_border(*map_);
     near_body_.mark(*map_, window, lethal_cost);
+    tiles_.mark(*map_, ReachableWindow(cycle, footprint_.circumradius() + map_->resolution));
     near_anything_.mark(*map_, window, [&](Cell cell) {
       return near_outline_[static_cast<std::ptrdiff_t>(box_.index_of(cell))] != 0;
     });
@@ -66,27 +46,19 @@ class ObstacleFootprint final : public TrajectoryCritic {
   void score(const TrajectoryBatch& batch, BatchScores& scores) override {
     const CandidateSet suspects = near_anything_.suspects(batch, scores.open());
     const std::size_t first_scored = sum_scores_ ? 0 : batch.poses - 1;
-    if (suspects.empty()) {
-      for (std::size_t k = first_scored; k < batch.poses; ++k) {
-        for (const std::size_t i : scores.open())
-          scores.raw[i] += outline_cost(batch, i, k, scores);
-      }
-      return;
-    }
-    cells_.locate(*map_, box_, batch);
-    for (std::size_t k = 0; k < batch.poses; ++k) {
+    cells_.locate(*map_, box_, batch, suspects);
+    for (std::size_t k = suspects.empty() ? first_scored : 0; k < batch.poses; ++k) {
       headings_[k] = HeadingMask::heading_of(batch.yaw[k]);
-      near_[k] = near_at(k, {suspects.bits & scores.open().bits});
+      near_[k] = near_at(k, suspects & scores.open());
       const bool scored = k >= first_scored;
-      for (const std::size_t i : scored ? scores.open() : near_[k]) {
-        if (cells_.at(i, k) < 0) {
-          scores.reject(i, at_pose("off_map", k));
-        } else if (const int cost = outline_cost(batch, i, k, scores); scored) {
-          scores.raw[i] += cost;
-        }
-      }
+      if (!scored && near_[k].empty()) continue;
+      outline_.place(*map_, tiles_, batch, k, scored ? scores.open() : near_[k]);
+      if (!near_[k].empty()) reject_contacts(k, scores);
+      if (!scored) continue;
+      for (const std::size_t i : scores.open()) scores.raw[i] += outline_.cost(*map_, i);
     }
-    veto_covered_cells(batch, {suspects.bits & scores.open().bits}, scores);
+    const CandidateSet passed = suspects & scores.open();
+    if (!passed.empty()) veto_covered_cells(batch, passed, scores);
   }
 
  private:
@@ -105,19 +77,34 @@ class ObstacleFootprint final : public TrajectoryCritic {
   }
 
   CandidateSet near_at(std::size_t pose, CandidateSet candidates) const {
+    const std::uint64_t heading = std::uint64_t{1} << headings_[pose];
     CandidateSet near;
-    for (const std::size_t i : candidates) {
-      near.bits |= ((near_outline_[cells_.at(i, pose)] >> headings_[pose]) & 1U) << i;
+    for (std::uint32_t rest = candidates.bits; rest != 0; rest &= rest - 1) {
+      const bool is_near = (near_outline_[cells_.at(std::countr_zero(rest), pose)] & heading) != 0;
+      near.bits |= rest & -rest & -static_cast<std::uint32_t>(is_near);
     }
     return near;
   }
 
-  int outline_cost(const TrajectoryBatch& batch, std::size_t i, std::size_t k,
-                   BatchScores& scores) {
-    const int cost =
-        outline_.cost(*map_, batch.position(i, k), {batch.cos_yaw[k], batch.sin_yaw[k]});
-    if (cost < 0) scores.reject(i, at_pose(outline_.contact().reason, k, outline_.contact().cell));
-    return cost;
+  void reject_contacts(std::size_t pose, BatchScores& scores) const {
+    for (const std::size_t i : near_[pose]) {
+      if (cells_.at(i, pose) < 0) scores.reject(i, at_pose("off_map", pose));
+    }
+    for (const std::size_t i : outline_.touching(tiles_, near_[pose] & scores.open())) {
+      const auto [reason, cell] = outline_.contact(*map_, i);
+      scores.reject(i, at_pose(reason, pose, cell));
+    }
+  }
+
+  /// A lethal cell whose centre is inside the footprint.
+  std::optional<Cell> lethal_inside(Point2 position, Point2 heading) const {
+    const CellBox area = map_->box_around(position, footprint_.circumradius());
+    return tiles_.find(area, [&](Cell cell) {
+      const Point2 point = unrotated(map_->centre_of(cell) - position, heading);
+      return std::abs(point.x - bounds_.centre.x) <= bounds_.half_length &&
+             std::abs(point.y - bounds_.centre.y) <= bounds_.half_width &&
+             (*map_)[cell] == lethal_cost && footprint_.contains(point);
+    });
   }
 
   /// The two vetoes that Nav2 lacks.
@@ -128,10 +115,10 @@ class ObstacleFootprint final : public TrajectoryCritic {
       candidates.remove(i);
     };
     for (std::size_t k = 0; k < batch.poses; ++k) {
-      for (const std::size_t i : CandidateSet{near_[k].bits & candidates.bits}) {
+      for (const std::size_t i : near_[k] & candidates) {
         if (((near_body_[cells_.at(i, k)] >> headings_[k]) & 1U) == 0) continue;
         const Point2 heading{batch.cos_yaw[k], batch.sin_yaw[k]};
-        if (const auto cell = lethal_inside(*map_, footprint_, batch.position(i, k), heading)) {
+        if (const auto cell = lethal_inside(batch.position(i, k), heading)) {
           veto(i, "inside_footprint", k, *cell);
         }
       }
@@ -177,14 +164,14 @@ class ObstacleFootprint final : public TrajectoryCritic {
       const auto index =
           centre && box_.contains(*centre) ? static_cast<int>(box_.index_of(*centre)) : -1;
       if (((near_body_[index] >> HeadingMask::heading_of(yaw)) & 1U) == 0) continue;
-      if (const auto cell = lethal_inside(*map_, footprint_, position, unit_vector(yaw)))
-        return cell;
+      if (const auto cell = lethal_inside(position, unit_vector(yaw))) return cell;
     }
     return std::nullopt;
   }
 
   bool sum_scores_;
   Footprint footprint_;
+  Box2 bounds_ = Box2::around(footprint_.vertices());
   SamplingOptions sampling_;
 
   GridFrame fitted_{.resolution = 0};
@@ -196,6 +183,7 @@ class ObstacleFootprint final : public TrajectoryCritic {
   CellBox box_;
   Twist velocity_;
   MarkedCells near_anything_;
+  BlockedTiles tiles_;
 
   PoseCells cells_;
   std::vector<unsigned> headings_;  ///< For each pose of the batch.

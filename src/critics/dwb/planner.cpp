@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "critics/dwb/generator.hpp"
+#include "critics/dwb/totals.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/geometry/angle.hpp"
 
@@ -106,7 +107,11 @@ const PlanResult& DwbPlanner::plan(const Costmap& costmap, const PlanQuery& quer
 
   const std::size_t count = generator_->sample(query.pose, query.velocity, result_.window);
   result_.candidates.resize(count);
-  result_.raw_scores.resize(count * critics_.size());
+  result_.row_length = count + TrajectoryBatch::padding;
+  result_.raw_scores.resize(result_.row_length * critics_.size());
+  scores_.results_ = result_.candidates;
+  scores_.raw.fill(0);
+  next_slot_ = 0;
   generator_->for_each_batch([&](const TrajectoryBatch& batch,
                                  std::span<const std::uint32_t> index) { score(batch, index); });
 
@@ -136,41 +141,30 @@ void DwbPlanner::prepare(const Cycle& cycle) {
 }
 
 void DwbPlanner::score(const TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
-  BatchScores scores;
-  scores.open_.bits = ~0U >> (TrajectoryBatch::capacity - batch.size);
-  scores.index_ = index;
-  scores.results_ = result_.candidates;
-  std::array<float*, TrajectoryBatch::capacity> raw_scores;
+  scores_.open_.bits = ~0U >> (TrajectoryBatch::capacity - batch.size);
+  scores_.index_ = index;
+  const std::uint32_t first_slot = next_slot_;
   for (std::size_t i = 0; i < batch.size; ++i) {
     ScoredTwist& candidate = result_.candidates[index[i]];
     candidate.twist = {batch.vx[i], batch.vy[i], batch.wz};
+    candidate.slot = next_slot_++;
     candidate.rejection.reset();
-    raw_scores[i] = &result_.raw_scores[index[i] * critics_.size()];
   }
 
-  // Nav2 rounds the total to single precision after each critic.
   std::array<float, TrajectoryBatch::capacity> totals{};
-  for (std::size_t c = 0; c < critics_.size() && !scores.open().empty(); ++c) {
+  for (std::size_t c = 0; c < critics_.size() && !scores_.open().empty(); ++c) {
     TrajectoryCritic& critic = *critics_[c].critic;
     const double weight = result_.critics[c].weight;
-    scores.critic_ = static_cast<std::uint16_t>(c);
-    scores.raw.fill(0);
-    if (weight != 0 || critic.guards_safety()) critic.score(batch, scores);
-    if (weight == 0) scores.raw.fill(0);
-    int not_numbers = 0;
-    for (std::size_t i = 0; i < batch.stride; ++i) {
-      totals[i] = static_cast<float>(totals[i] + scores.raw[i] * weight);
-      not_numbers |= totals[i] > -std::numeric_limits<float>::infinity() ? 0 : 1;
-    }
-    for (std::size_t i = 0; i < batch.size; ++i)
-      raw_scores[i][c] = static_cast<float>(scores.raw[i]);
-    if (not_numbers == 0) continue;
-    for (const std::size_t i : scores.open()) {
-      if (!(totals[i] > -std::numeric_limits<float>::infinity()))
-        scores.reject(i, {"not_a_number"});
-    }
+    scores_.critic_ = static_cast<std::uint16_t>(c);
+    if (weight != 0 || critic.guards_safety()) critic.score(batch, scores_);
+    const CandidateSet faulty =
+        add_weighted(scores_.raw.data(), weight, batch.stride, totals.data(),
+                     &result_.raw_scores[c * result_.row_length + first_slot]);
+    for (const std::size_t i : faulty& scores_.open()) scores_.reject(i, {"not_a_number"});
   }
   for (std::size_t i = 0; i < batch.size; ++i) result_.candidates[index[i]].total = totals[i];
+  // A critic may have filled more than this batch has.
+  std::fill(scores_.raw.begin() + static_cast<std::ptrdiff_t>(batch.stride), scores_.raw.end(), 0);
 }
 
 void DwbPlanner::reset() {

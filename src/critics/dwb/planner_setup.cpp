@@ -98,7 +98,7 @@ DwbPlanner::DwbPlanner(const ParameterTree& parameters, Warnings& warnings,
   const auto candidates = static_cast<std::size_t>(sampling_.candidate_bound());
   result_.candidates.reserve(candidates);
   result_.ties.reserve(candidates);
-  result_.raw_scores.reserve(candidates * critics_.size());
+  result_.raw_scores.reserve((candidates + TrajectoryBatch::padding) * critics_.size());
 }
 
 DwbPlanner::DwbPlanner(DwbPlanner&&) noexcept = default;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "trajudge/geometry/angle.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "critics/dwb/rollout.cpp"
 #include <hwy/foreach_target.h>
@@ -26,8 +28,12 @@ void find_headings(const double* yaw, std::size_t count, Point2 heading, double*
   const auto y = hn::Set(d, heading.y);
   for (std::size_t k = 0; k < count; k += lanes_of<Doubles>) {
     const auto turned = wrap_angles(d, hn::LoadU(d, yaw + k) - first);
-    const auto half_sin = hn::Sin(d, turned * hn::Set(d, 0.5));
-    const auto sin = hn::Sin(d, turned);
+    // One sine and a root cost less than two sines, and within ±π/4 the root is accurate.
+    const auto quarter = hn::Sin(d, turned * hn::Set(d, 0.25));
+    const auto half_sin =
+        (quarter + quarter) * hn::Sqrt(hn::NegMulAdd(quarter, quarter, hn::Set(d, 1)));
+    const auto sin =
+        (half_sin + half_sin) * hn::NegMulAdd(quarter + quarter, quarter, hn::Set(d, 1));
     const auto cos = hn::NegMulAdd(half_sin + half_sin, half_sin, hn::Set(d, 1));
     hn::StoreU(x * cos - y * sin, d, cos_yaw + k);
     hn::StoreU(x * sin + y * cos, d, sin_yaw + k);
@@ -98,16 +104,10 @@ HWY_EXPORT(find_headings);
 HWY_EXPORT(integrate);
 
 namespace critics {
-namespace {
-
-/// The lanes of the widest vector of doubles.
-constexpr std::size_t padding = 4;
-
-}  // namespace
 
 Rollout::Rollout(const SamplingOptions& options) : options_(options) {
   const std::size_t poses = options.pose_bound();
-  for (auto* table : {&yaw_, &cos_yaw_, &sin_yaw_}) table->resize(poses + padding);
+  for (auto* table : {&yaw_, &cos_yaw_, &sin_yaw_}) table->resize(poses + TrajectoryBatch::padding);
   for (auto* table : {&x_, &y_}) table->resize(poses * TrajectoryBatch::capacity);
   if (options.limited_acceleration) {
     for (AxisLimits* limits : {&options_.x, &options_.y, &options_.theta}) {
@@ -118,7 +118,7 @@ Rollout::Rollout(const SamplingOptions& options) : options_(options) {
 }
 
 void Rollout::start_from(const Pose2& pose, const Twist& velocity) {
-  yaw_[0] = pose.yaw;
+  yaw_[0] = wrap_angle(pose.yaw);
   heading_ = unit_vector(pose.yaw);
   turn_rate_ = velocity.wz;
   motion_.position = pose.position();
@@ -151,6 +151,7 @@ void Rollout::turn(double target_wz, std::size_t steps) {
 }
 
 const TrajectoryBatch& Rollout::finish() {
+  constexpr std::size_t padding = TrajectoryBatch::padding;
   batch_.stride = (batch_.size + padding - 1) / padding * padding;
   for (std::size_t i = batch_.size; i < batch_.stride; ++i) {
     batch_.vx[i] = batch_.vx[i - 1];

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <vector>
@@ -73,13 +74,17 @@ class PoseCells {
   explicit PoseCells(const SamplingOptions& options)
       : cells_(options.pose_bound() * TrajectoryBatch::capacity) {}
 
-  /// Locates the poses from `first_pose` on.
+  /// Locates the poses of `candidates` from `first_pose` on.
   void locate(const GridFrame& map, const CellBox& box, const TrajectoryBatch& batch,
-              std::size_t first_pose = 0) {
+              CandidateSet candidates, std::size_t first_pose = 0) {
+    if (candidates.empty()) return;
+    constexpr std::size_t padding = TrajectoryBatch::padding;
+    const std::size_t first = *candidates / padding * padding;
+    const std::size_t end = (std::bit_width(candidates.bits) + padding - 1) / padding * padding;
     stride_ = batch.stride;
-    const std::size_t first = first_pose * stride_;
-    map.locate(box, batch.x.subspan(first), batch.y.subspan(first),
-               std::span(cells_).subspan(first, batch.x.size() - first));
+    const std::size_t at = first_pose * stride_ + first;
+    map.locate(box, &batch.x[at], &batch.y[at], std::span(cells_).subspan(at, batch.x.size() - at),
+               end - first, stride_);
   }
 
   std::int32_t at(std::size_t candidate, std::size_t pose) const {
