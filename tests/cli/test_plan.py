@@ -14,7 +14,7 @@ COSTMAP = "local_costmap: {local_costmap: {ros__parameters: {robot_radius: 0.2}}
 
 @pytest.fixture(autouse=True)
 def _room(tmp_path):
-    write_map(tmp_path, ["        ", "        ", "     #  ", "        "] * 2, scale=10)
+    write_map(tmp_path, ["        ", "        ", "        ", "     #  "] * 2, scale=10)
     (tmp_path / "query.json").write_text(json.dumps(QUERY))
 
 
