@@ -18,6 +18,7 @@ struct Command {
   std::vector<Option> options;        ///< Their targets belong to `run`, which keeps them alive.
   bool takes_parameters = false;      ///< Adds --params and --set.
   bool takes_topics = false;          ///< Adds --topic.
+  bool takes_plugins = false;         ///< Adds --plugin.
   /// The keys of the figures that `run` returns, so that a wrong limit is refused before the work.
   /// Empty if they depend on the input.
   std::vector<std::string> figure_keys;

@@ -23,6 +23,7 @@ struct SharedFlags {
   std::vector<std::filesystem::path> parameter_files;
   std::vector<std::string> overrides;         ///< Each is "key=value".
   std::map<std::string, std::string> topics;  ///< By role.
+  std::vector<std::filesystem::path> plugins;
 };
 
 /// Ends a command whose only product was text that nobody reads any more.

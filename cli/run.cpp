@@ -49,6 +49,11 @@ void add_shared_options(Command& command, SharedFlags& flags) {
                        .help = "Pick a bag's topic by hand; repeatable",
                        .repeatable = true});
   }
+  if (command.takes_plugins) {
+    options.push_back({"--plugin", "LIB.so", &flags.plugins,
+                       "Load your own metrics, checks and critics; repeatable", FileUse::input});
+    options.back().repeatable = true;
+  }
   options.push_back({"--json", "", &flags.json, "Print JSON Lines instead of a table"});
   options.push_back({"--timing", "", &flags.timing, "Add the computing time: compute_us in JSON"});
   options.push_back({.names = "--fail-above",

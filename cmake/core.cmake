@@ -1,15 +1,11 @@
 # trajudge::core: everything that works on data in memory. It needs no format library.
 
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(fmt REQUIRED)
-find_package(hwy REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(TBB REQUIRED)
-pkg_check_modules(clipper REQUIRED IMPORTED_TARGET polyclipping)
+include(${CMAKE_CURRENT_LIST_DIR}/core_libraries.cmake)
 
 trajudge_add_library(trajudge_core
   base geometry trajectory rank validate critics smooth evaluate replay)
 add_library(trajudge::core ALIAS trajudge_core)
+set_target_properties(trajudge_core PROPERTIES EXPORT_NAME core)
 target_link_libraries(trajudge_core
   PUBLIC Eigen3::Eigen
   PRIVATE fmt::fmt hwy::hwy PkgConfig::clipper TBB::tbb)

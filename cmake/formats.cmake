@@ -1,29 +1,18 @@
 # trajudge::trajudge: the core with files, reports and whole jobs.
 
-find_package(PkgConfig REQUIRED)
-find_package(BZip2 REQUIRED)
-find_package(fastcdr REQUIRED)
+include(${CMAKE_CURRENT_LIST_DIR}/formats_libraries.cmake)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(pugixml REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(SQLite3 REQUIRED)
-pkg_check_modules(deflate REQUIRED IMPORTED_TARGET libdeflate)  # for its CRC-32
-pkg_check_modules(geographiclib REQUIRED IMPORTED_TARGET geographiclib)
-pkg_check_modules(lz4 REQUIRED IMPORTED_TARGET liblz4)
-pkg_check_modules(minizip REQUIRED IMPORTED_TARGET minizip)
-pkg_check_modules(png REQUIRED IMPORTED_TARGET libpng)
-pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
 
 trajudge_add_library(trajudge io report jobs)
 add_library(trajudge::trajudge ALIAS trajudge)
 target_link_libraries(trajudge
   PUBLIC trajudge::core
   PRIVATE
+    ${CMAKE_DL_LIBS}
     BZip2::BZip2
     fastcdr
-    FastFloat::fast_float
+    $<BUILD_INTERFACE:FastFloat::fast_float>
     fmt::fmt
     PkgConfig::deflate
     PkgConfig::geographiclib

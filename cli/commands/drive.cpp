@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "commands/commands.hpp"
+#include "trajudge/io/plugins.hpp"
 #include "trajudge/report/drive.hpp"
 
 namespace trajudge::cli {
@@ -76,12 +77,14 @@ Command drive_command() {
                   {"--log", "FILE.jsonl", &job.log, "Write the steps of the (best) drive",
                    FileUse::output}},
       .takes_parameters = true,
+      .takes_plugins = true,
       .figure_keys = report::keys_of(report::drive_figures({}))};
 
   command.run = [words](Invocation& invocation) {
     jobs::DriveJob& asked = words->job;
     asked.planner.parameter_files = invocation.flags().parameter_files;
     asked.planner.overrides = invocation.flags().overrides;
+    asked.planner.critics = io::load_plugins(invocation.flags().plugins).critics;
     asked.threads = invocation.flags().threads;
     asked.start = pose_of(words->start);
     asked.goal = pose_of(words->goal);

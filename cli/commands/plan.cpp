@@ -6,6 +6,7 @@
 
 #include "commands/commands.hpp"
 #include "trajudge/base/error.hpp"
+#include "trajudge/io/plugins.hpp"
 #include "trajudge/report/plan.hpp"
 #include "trajudge/report/text.hpp"
 
@@ -81,11 +82,13 @@ Command plan_command() {
                   {"--poses", "", &printer->poses,
                    "Add the local plan and all candidates' poses to the JSON"}},
       .takes_parameters = true,
+      .takes_plugins = true,
       .figure_keys = report::keys_of(report::plan_figures({}))};
 
   command.run = [job, printer](Invocation& invocation) {
     job->planner.parameter_files = invocation.flags().parameter_files;
     job->planner.overrides = invocation.flags().overrides;
+    job->planner.critics = io::load_plugins(invocation.flags().plugins).critics;
     const replay::PlanSummary summary = jobs::plan(
         *job, invocation.warnings(), [&](const replay::PlannedCycle& cycle, double progress) {
           invocation.progress(progress);

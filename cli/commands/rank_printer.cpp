@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "trajudge/base/error.hpp"
+#include "trajudge/io/plugins.hpp"
 #include "trajudge/report/rank_cycle.hpp"
 #include "trajudge/report/rank_json.hpp"
 #include "trajudge/report/rank_summary.hpp"
@@ -19,6 +20,7 @@ std::string timing_line(std::chrono::duration<double, std::milli> time) {
 
 void RankPrinter::add_options(Command& command) {
   command.takes_parameters = true;
+  command.takes_plugins = true;
   command.figure_keys = report::keys_of(report::rank_figures({}));
   command.options.push_back(
       {"--cycle", "N", &only_cycle_, "Print only cycle N, in full; the first is 0"});
@@ -62,7 +64,9 @@ report::Figures RankPrinter::print_summary(Invocation& invocation,
 }
 
 jobs::RankerSetup ranker_setup(const SharedFlags& flags) {
-  return {flags.parameter_files, flags.overrides, flags.threads};
+  const replay::Registries registries = io::load_plugins(flags.plugins);
+  return {flags.parameter_files, flags.overrides, flags.threads, registries.metrics,
+          registries.checks};
 }
 
 }  // namespace trajudge::cli

@@ -14,7 +14,8 @@ namespace {
 replay::Selector make_selector(const RankerSetup& setup, bool validate_all, Warnings& warnings) {
   return replay::Selector(
       io::read_parameters(setup.parameter_files, setup.overrides, warnings),
-      {setup.threads, validate_all ? validate::Selection::all : validate::Selection::without_risk});
+      {setup.threads, validate_all ? validate::Selection::all : validate::Selection::without_risk,
+       setup.metrics, setup.checks});
 }
 
 std::vector<std::filesystem::path> inputs_of(const RankJob& job) {

@@ -24,19 +24,22 @@ Selector::Selector(const ParameterTree& parameters, const SelectorOptions& optio
 }
 
 Selector::Results Selector::process(const Cycle& cycle) {
-  const CandidateBatchView candidates = cycle.candidates;
-  const validate::ValidatorResult& validation = validator_.process(
-      candidates, {cycle.ego, cycle.objects.get(), cycle.road, cycle.speed_limit}, selection_);
+  if (cycle.centerline != route_) {
+    route_ = cycle.centerline;
+    ranker_.set_centerline(route_ ? *route_ : Centerline{});
+  }
+  return process(cycle.candidates, {cycle.ego, cycle.objects.get(), cycle.road, cycle.speed_limit});
+}
+
+Selector::Results Selector::process(const CandidateBatchView& candidates,
+                                    const validate::Scene& scene) {
+  const validate::ValidatorResult& validation = validator_.process(candidates, scene, selection_);
   grades_.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     grades_[i] = grade_of(candidates.info[i].risk, validation.candidates[i].risk,
                           validation.collisions_checked);
   }
-  if (cycle.centerline != route_) {
-    route_ = cycle.centerline;
-    ranker_.set_centerline(route_ ? *route_ : Centerline{});
-  }
-  return {validation, ranker_.process(candidates, {cycle.ego, cycle.objects.get(), grades_})};
+  return {validation, ranker_.process(candidates, {scene.ego, scene.objects, grades_})};
 }
 
 bool Selector::always_needs_scene() const {

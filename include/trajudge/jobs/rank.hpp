@@ -8,7 +8,9 @@
 #include "trajudge/base/function_ref.hpp"
 #include "trajudge/base/warnings.hpp"
 #include "trajudge/io/cycle_log.hpp"
+#include "trajudge/rank/metric.hpp"
 #include "trajudge/replay/rank_summary.hpp"
+#include "trajudge/validate/check.hpp"
 
 namespace trajudge::jobs {
 
@@ -16,6 +18,8 @@ struct RankerSetup {
   std::vector<std::filesystem::path> parameter_files;  ///< Later ones win.
   std::vector<std::string> overrides;                  ///< Each is "key=value".
   int threads = 1;                                     ///< 0 means one per core.
+  rank::MetricRegistry metrics = rank::builtin_metrics();
+  validate::CheckRegistry checks = validate::builtin_checks();
 };
 
 struct RankJob {

@@ -34,6 +34,15 @@ class Selector {
   /// The results are valid until the next call.
   Results process(const Cycle& cycle);
 
+  /// The same for candidates in the caller's memory, on the route of set_centerline().
+  Results process(const CandidateBatchView& candidates, const validate::Scene& scene);
+
+  /// See TrajectoryRanker.
+  void set_centerline(const Centerline& centerline) { ranker_.set_centerline(centerline); }
+  void reset() { ranker_.reset(); }
+
+  validate::Validator& validator() { return validator_; }
+
   /// Whether it uses the objects or the road even of a cycle whose candidates all have a risk.
   bool always_needs_scene() const;
 

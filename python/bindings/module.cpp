@@ -1,0 +1,30 @@
+#include "support.hpp"
+
+namespace trajudge::python {
+namespace {
+
+void translate_error(const std::exception_ptr& exception, void* python_class) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Error& error) {
+    PyErr_SetObject(static_cast<PyObject*>(python_class), to_text(error.what()).ptr());
+  }
+}
+
+void bind(nb::module_& module) {
+  // A notebook's variables often outlive the interpreter, and that is no fault.
+  nb::set_leak_warnings(false);
+  nb::object error = nb::module_::import_("trajudge.errors").attr("Error");
+  nb::register_exception_translator(translate_error, error.release().ptr());
+  module.attr("version") = TRAJUDGE_VERSION;
+
+  bind_files(module);
+  bind_oscillation(module);
+  bind_ranking(module);
+  bind_ranking_jobs(module);
+}
+
+}  // namespace
+}  // namespace trajudge::python
+
+NB_MODULE(_core, module) { trajudge::python::bind(module); }

@@ -1,0 +1,63 @@
+// Ranking whole logs. Their cycles come back as the command's JSON records.
+#include "extensions.hpp"
+#include "trajudge/jobs/rank.hpp"
+#include "trajudge/report/rank_json.hpp"
+#include "trajudge/report/rank_summary.hpp"
+
+namespace trajudge::python {
+namespace {
+
+jobs::RankerSetup ranker_setup(const nb::dict& options) {
+  auto [files, overrides] = option<Parameters>(options, "parameters");
+  return {std::move(files), std::move(overrides), option<int>(options, "threads"),
+          metric_registry(option<nb::dict>(options, "metrics")),
+          check_registry(option<nb::dict>(options, "checks"))};
+}
+
+/// The fields of trajudge.RankedLog.
+nb::tuple run(const nb::dict& options,
+              FunctionRef<jobs::RankOutcome(Warnings&, jobs::RankObserver)> job) {
+  const bool keep_records = option<bool>(options, "records");
+  io::JsonWriter records;
+  jobs::RankOutcome outcome;
+  without_gil([&](Call& call) {
+    outcome = job(call.warnings, [&](const replay::RankedCycle& step, double /*progress*/) {
+      call.poll();
+      if (keep_records) report::write_rank_record(records, step, false);
+      return true;
+    });
+  });
+  return nb::make_tuple(to_dict(report::rank_figures(outcome.summary)),
+                        to_text(report::rank_summary_text(outcome.summary, outcome.topic)),
+                        to_bytes(records.text()));
+}
+
+nb::tuple rank_log(const nb::kwargs& options) {
+  jobs::RankJob job{.ranker = ranker_setup(options)};
+  read_option(options, "log", job.log);
+  read_option(options, "map", job.reading.map);
+  read_option(options, "route", job.reading.route);
+  read_option(options, "topics", job.reading.topics);
+  read_option(options, "output", job.output);
+  read_option(options, "validate", job.validate_all);
+  return run(options, [&](Warnings& warnings, jobs::RankObserver observer) {
+    return jobs::rank_log(job, warnings, observer);
+  });
+}
+
+nb::tuple rank_demo(const nb::kwargs& options) {
+  jobs::DemoJob job{.ranker = ranker_setup(options)};
+  read_option(options, "log", job.log);
+  return run(options, [&](Warnings& warnings, jobs::RankObserver observer) {
+    return jobs::rank_demo(job, warnings, observer);
+  });
+}
+
+}  // namespace
+
+void bind_ranking_jobs(nb::module_& module) {
+  module.def("rank_log", rank_log);
+  module.def("rank_demo", rank_demo);
+}
+
+}  // namespace trajudge::python

@@ -1,0 +1,103 @@
+"""Turns what users pass into what the extension takes."""
+
+import json
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import Error
+
+Array: TypeAlias = NDArray[np.float64]
+Path: TypeAlias = str | os.PathLike[str]
+Parameters: TypeAlias = Path | Mapping[str, Any] | Sequence[Path | Mapping[str, Any]] | None
+"""ROS parameter files, dictionaries with dotted or nested keys, or a list of both."""
+
+FilesAndOverrides: TypeAlias = tuple[list[Path], list[str]]
+Shape: TypeAlias = tuple[int | str, ...]
+"""A name, such as "N", stands for any length."""
+
+_FLOAT64 = np.dtype(np.float64)
+
+
+def as_array(name: str, value: Any, *shapes: Shape) -> Array:
+    """A C-contiguous float64 array of one of `shapes`: `value` itself, if it is one already."""
+    if type(value) is np.ndarray and value.dtype is _FLOAT64 and value.flags.c_contiguous:
+        array: Array = value
+    else:
+        array = _converted(name, value, shapes)
+    if array.shape in shapes or any(_fits(array.shape, shape) for shape in shapes):
+        return array
+    raise Error(f"{name} must have the shape {_described(shapes)}, not {array.shape}")
+
+
+def optional_array(name: str, value: Any, *shapes: Shape) -> Array | None:
+    return None if value is None else as_array(name, value, *shapes)
+
+
+def _converted(name: str, value: Any, shapes: Sequence[Shape]) -> Array:
+    try:
+        # A tensor that tracks gradients refuses to become an array.
+        array = np.asanyarray(value.detach() if hasattr(value, "detach") else value)
+        if array.dtype.kind in "mM":
+            array = (array - np.zeros((), array.dtype)) / np.timedelta64(1, "s")
+        if array.dtype.kind == "c":
+            raise TypeError("it is complex")
+        if isinstance(array, np.ma.MaskedArray):
+            array = np.ma.filled(array.astype(np.float64), np.nan)
+        return np.asarray(array, np.float64, order="C")
+    except (TypeError, ValueError) as error:
+        wanted = _described(shapes)
+        raise Error(f"{name} must be real numbers of the shape {wanted}: {error}") from None
+
+
+def _fits(shape: tuple[int, ...], wanted: Shape) -> bool:
+    if len(shape) != len(wanted):
+        return False
+    for length, other in zip(shape, wanted, strict=True):
+        if length != other and not isinstance(other, str):
+            return False
+    return True
+
+
+def _described(shapes: Sequence[Shape]) -> str:
+    return " or ".join(str(shape).replace("'", "") for shape in shapes)
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | os.PathLike)
+
+
+def split_parameters(parameters: Parameters) -> FilesAndOverrides:
+    """The files, and the dictionaries' entries as they would follow --set."""
+    if parameters is None:
+        return [], []
+    files: list[Path] = []
+    overrides: list[str] = []
+    one = isinstance(parameters, str) or not isinstance(parameters, Sequence)
+    for source in [parameters] if one else parameters:  # type: ignore[union-attr]
+        if isinstance(source, Mapping):
+            overrides.extend(_assignments(source, ""))
+        elif isinstance(source, str | os.PathLike):
+            files.append(source)
+        else:
+            raise TypeError(f"parameters must be paths or dictionaries, not {source!r}")
+    return files, overrides
+
+
+def _assignments(parameters: Mapping[str, Any], prefix: str) -> Iterator[str]:
+    for key, value in parameters.items():
+        if isinstance(value, Mapping):
+            yield from _assignments(value, "" if key == "ros__parameters" else f"{prefix}{key}.")
+        elif value is None:
+            raise Error(f"parameter {prefix}{key} is None; give it a value or leave it out")
+        else:
+            yield f"{prefix}{key}={json.dumps(value, default=_plain, ensure_ascii=False)}"
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"a parameter must be a number, a string or a list of them, not {value!r}")
