@@ -141,6 +141,9 @@ void associate(PoseSeries& reference, PoseSeries& estimate, const AssociationOpt
   }
   if (reference.timed() && estimate.timed()) {
     associate_by_time(reference, estimate, options);
+  } else if (options.offset != 0) {
+    throw Error(fmt::format("{}: has no stamps, which --t_offset needs",
+                            (reference.timed() ? estimate : reference).name));
   } else {
     associate_by_frame(reference, estimate, warnings);
   }

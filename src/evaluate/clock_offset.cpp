@@ -99,7 +99,7 @@ struct Search {
         peaks.push_back(scan[k]);
       }
     }
-    std::ranges::stable_sort(peaks, std::greater{}, &Candidate::evidence);
+    std::ranges::sort(peaks, std::greater{}, &Candidate::evidence);
     peaks.resize(std::min<std::size_t>(peaks.size(), 4));
     for (const double usual : {0.0, dense.times.front() - sparse.times.front()}) {
       if (usual >= lowest && usual <= highest) peaks.push_back({usual});

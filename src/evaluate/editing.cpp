@@ -27,7 +27,7 @@ std::vector<std::size_t> evenly_spread(std::size_t size, std::size_t at_most) {
 std::vector<std::size_t> filter_motion(const PoseSeries& poses,
                                        std::span<const std::size_t> indices,
                                        const MotionFilter& filter) {
-  if (!(filter.distance >= 0 && filter.angle >= 0)) {
+  if (filter.distance < 0 || filter.angle < 0) {
     throw Error("--motion_filter: give a distance and an angle of 0 or more");
   }
   std::vector<std::size_t> kept{indices.front()};
@@ -116,7 +116,7 @@ PoseSeries merged(std::span<const PoseSeries> parts) {
   }
   std::vector<std::size_t> order(all.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return all.stamps[i]; });
+  std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(all.stamps[i], i); });
   all.keep(order);
   return all;
 }

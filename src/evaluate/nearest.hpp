@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -14,12 +15,12 @@ class NearestWalk {
   /// The lowest index from `first` on at which `gap`, an entry less the target, is least in size.
   template <class Gap>
   std::size_t next(std::size_t first, const Gap& gap) {
-    if (above_ < first) above_ = first;
+    above_ = std::max(above_, first);
     for (; above_ < size_ && gap(above_) < 0; ++above_) {
       if (above_ == 0 || gap(above_) != gap(above_ - 1)) below_ = above_;
     }
     if (above_ == first) return above_;
-    const std::size_t below = below_ < first ? first : below_;
+    const std::size_t below = std::max(below_, first);
     return above_ < size_ && gap(above_) < std::abs(gap(below)) ? above_ : below;
   }
 

@@ -68,7 +68,7 @@ std::vector<IndexPair> by_distance(const PoseSeries& poses, const PairOptions& o
   const std::vector<double> steps = poses.step_lengths();
   std::vector<IndexPair> pairs =
       by_sum(poses.size(), options.delta, [&](std::size_t i) { return steps[i]; });
-  // evo leaves out the first stretch, and published figures with it.
+  // evo 1.36 leaves out the first stretch, and so do the figures published with it.
   if (!pairs.empty()) pairs.erase(pairs.begin());
   return pairs;
 }

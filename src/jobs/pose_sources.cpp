@@ -125,6 +125,7 @@ std::vector<std::string> short_names(std::span<const PoseSource> sources) {
 
 std::vector<fs::path> paths_of(std::span<const PoseSource> sources) {
   std::vector<fs::path> paths;
+  paths.reserve(sources.size());
   for (const PoseSource& source : sources) paths.push_back(source.path);
   return paths;
 }

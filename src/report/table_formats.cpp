@@ -58,6 +58,7 @@ std::string Table::formatted(TableFormat format) const {
     return fmt::format("{} \\\\\n", fmt::join(cells, " & "));
   };
   std::vector<std::string> headings;
+  headings.reserve(columns_.size());
   std::string markdown_rule = "|";
   std::string latex_columns;
   for (const Column& column : columns_) {

@@ -51,7 +51,7 @@ struct Ordering {
                              noun));
     std::vector<std::size_t> order(keys.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return keys[i]; });
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(keys[i], i); });
     series.keep(order);
   }
 };

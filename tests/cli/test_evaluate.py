@@ -135,6 +135,11 @@ def test_matrices_with_an_index_may_skip_frames(judge, first):
     assert (record["pairs"], record["stats"]["max"]) == (5, 0)
 
 
+def test_an_offset_needs_stamps(trajudge, tmp_path):
+    names = save(tmp_path, ref=as_kitti(PATH), est=as_kitti(PATH))
+    assert "no stamps" in trajudge.refusal("ape", *names, "--t_offset", 1)
+
+
 def test_many_estimates_make_one_table(trajudge, tmp_path):
     names = save(tmp_path, ref=PATH, **{"=a,b": disturbed(PATH, 1), "c_&|": disturbed(PATH, 2)})
     rmse = [record["stats"]["rmse"] for record in trajudge.records("ape", *names, "-a")]

@@ -1,5 +1,6 @@
 """evo as the oracle. Its commands run within this process, which saves their slow start."""
 
+import csv
 import importlib.metadata
 import json
 import random
@@ -54,7 +55,7 @@ def random_flags(seed):
         flags += [pick(["", "--downsample 77"])]
     if tool == "rpe":
         flags += [
-            pick(["", "-d 7", "-d 1.5 -u m", "-d 25 -u d", "-d 0.4 -u r"]),
+            pick(["", "-d 7", "-d 1.5 -u m --all_pairs", "-d 25 -u d", "-d 0.4 -u r"]),
             pick(["", "--all_pairs", "--all_pairs -t 0.3"]),
             pick(["", "--pairs_from_reference"]),
         ]
@@ -84,14 +85,24 @@ def test_random_flags_give_evos_results(trajudge, evo, tmp_path, seed):
         np.testing.assert_allclose(our_arrays[name], values, rtol=0, atol=1e-6, err_msg=name)
 
 
+def test_stretches_in_metres_are_evos_after_the_first(trajudge, evo, tmp_path):
+    arguments = [*save_pair(tmp_path, 3), "-d", 1.5, "-u", "m"]
+    evo("rpe", *arguments, "--save_results", "evo.zip")
+    trajudge("rpe", *arguments, "--save_results", "ours.zip")
+    theirs, ours = (
+        members_of(tmp_path / name)[1]["error_array"] for name in ("evo.zip", "ours.zip")
+    )
+    np.testing.assert_allclose(ours, theirs[1:], rtol=1e-9)
+
+
 def test_each_reads_the_others_results(trajudge, evo, tmp_path):
     arguments = [*save_pair(tmp_path, 1), "-a"]
     evo("ape", *arguments, "--save_results", "evo.zip")
     [ours] = trajudge.records("ape", *arguments, "--save_results", "ours.zip")
     assert trajudge.records("res", "evo.zip")[0]["stats"] == pytest.approx(ours["stats"])
     evo("res", "ours.zip", "--save_table", "table.csv")
-    table = np.genfromtxt(tmp_path / "table.csv", delimiter=",", names=True)
-    assert table["rmse"] == pytest.approx(ours["stats"]["rmse"])
+    [row] = csv.DictReader((tmp_path / "table.csv").read_text().splitlines())
+    assert float(row["rmse"]) == pytest.approx(ours["stats"]["rmse"])
 
 
 @pytest.mark.parametrize(

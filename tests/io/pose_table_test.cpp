@@ -36,6 +36,10 @@ struct PoseTable : ::testing::Test {
 };
 
 TEST_F(PoseTable, EveryLayoutGivesTheSamePose) {
+  const char* const rostopic_echo =
+      "%time,field.header.stamp,field.pose.position.x,field.pose.position.y,"
+      "field.pose.position.z,field.pose.orientation.x,field.pose.orientation.y,"
+      "field.pose.orientation.z,field.pose.orientation.w\n9,1500000000,1,2,3,0,0,0.6,0.8";
   // At (1, 2, 3), turned about z by 2·atan(3/4).
   for (const char* text : {
            "1.5 1 2 3 0 0 0.6 0.8",
@@ -45,9 +49,7 @@ TEST_F(PoseTable, EveryLayoutGivesTheSamePose) {
            "1.5 1 2 3 0 0 1.2 1.6",
            "1700000000000000000,1,2,3,0.8,0,0,0.6",
            "QW;QX;QY;QZ;Time;X;Y;Z\n0,8;0;0;0,6;1,5;1;2;3",
-           "%time,field.header.stamp,field.pose.position.x,field.pose.position.y,"
-           "field.pose.position.z,field.pose.orientation.x,field.pose.orientation.y,"
-           "field.pose.orientation.z,field.pose.orientation.w\n9,1500000000,1,2,3,0,0,0.6,0.8",
+           rostopic_echo,
            "t,x_mm,y_mm,z_mm,yaw [deg]\n1.5,1000,2000,3000,73.73979529168804",
            "0.28 -0.96 0 1 0.96 0.28 0 2 0 0 1 3",
            "4 0.28 -0.96 0 1 0.96 0.28 0 2 0 0 1 3",
@@ -69,6 +71,10 @@ TEST_F(PoseTable, AmbiguousLayoutsNeedNames) {
   EXPECT_THAT([&] { read(text); }, refuses("a.txt:1", "7 fields", "--est_columns"));
   EXPECT_THAT(read(text, {.columns = {"x", "y", "z", "qx", "qy", "qz", "qw"}}).z, ElementsAre(3));
   EXPECT_THAT([&] { read("t,x,y,yaw\n0,0,0,90\n"); }, refuses("a.txt:2", "degrees"));
+}
+
+TEST_F(PoseTable, AHeightThatIsTextIsNotTakenForZero) {
+  EXPECT_THAT([&] { read("t,x,y,z\n0,1,2,−3\n1,1,2,−3\n"); }, refuses("a.txt:2", "'z' holds text"));
 }
 
 TEST_F(PoseTable, ARoundedMatrixBecomesTheNearestRotation) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <system_error>
+#include <tuple>
 
 #include "io/bag/cdr_writer.hpp"
 #include "io/bag/mcap/writer.hpp"
@@ -45,7 +46,9 @@ std::vector<Entry> entries_of(std::span<const PoseTopic> topics) {
       entries.push_back({poses.stamp(i), static_cast<std::uint16_t>(topic), i});
     }
   }
-  std::ranges::stable_sort(entries, {}, &Entry::stamp);
+  std::ranges::sort(entries, {}, [](const Entry& entry) {
+    return std::tuple(entry.stamp, entry.topic, entry.index);
+  });
   return entries;
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
 
 namespace trajudge::io {
@@ -21,7 +22,7 @@ class Keys {
  public:
   explicit Keys(const TableLayout& layout) {
     for (const TableColumn& column : layout.columns) {
-      std::string key = column.kind == ColumnKind::text ? "" : column.key();
+      std::string key = column.key();
       if (column.unit().empty() && !key.empty()) key.resize(key.size() - unit_of(column).size());
       keys_.push_back(std::move(key));
     }
@@ -102,6 +103,13 @@ std::optional<PoseColumns> named_pose_columns(const TableLayout& layout) {
     if (unit == name) columns.metres_per_unit = metres;
   }
   find_orientation(keys, columns);
+  for (const auto& group : {columns.position, columns.angles}) {
+    for (const std::optional<std::size_t> column : group) {
+      if (!column || layout.columns[*column].kind != ColumnKind::text) continue;
+      throw Error(fmt::format("{}: the column '{}' holds text; write plain numbers such as -1234.5",
+                              layout.place(layout.first_row_line), layout.columns[*column].name));
+    }
+  }
   return columns;
 }
 

@@ -15,6 +15,7 @@ constexpr std::int64_t max_samples = 10'000'000;
 
 struct StampedPose {
   Stamp stamp{};
+  std::size_t arrival = 0;
   Pose pose;
 };
 
@@ -56,14 +57,18 @@ class TfTree {
       Edge& edge = found->second;
       if (edge.parent != parent) edge.other_parent = parent;
       edge.is_static = is_static && (edge.is_static || edge.samples.empty());
-      edge.samples.push_back({header.stamp, {pose.translation, normalized(pose.rotation)}});
+      edge.samples.push_back(
+          {header.stamp, edge.samples.size(), {pose.translation, normalized(pose.rotation)}});
     }
     cdr.expect_end();
   }
 
   void sort() {
     for (auto& [child, edge] : edges_) {
-      if (!edge.is_static) std::ranges::stable_sort(edge.samples, {}, &StampedPose::stamp);
+      if (edge.is_static) continue;
+      std::ranges::sort(edge.samples, {}, [](const StampedPose& sample) {
+        return std::pair(sample.stamp, sample.arrival);
+      });
     }
   }
 

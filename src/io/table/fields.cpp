@@ -30,7 +30,7 @@ const char* read_number(const char* begin, const char* end, char decimal_mark, d
 }
 
 /// Where the field at the start of `rest` ends, if it is more than a plain number.
-std::size_t field_length(std::string_view rest, char separator) {
+[[gnu::noinline]] std::size_t field_length(std::string_view rest, char separator) {
   const auto separator_from = [&](std::size_t at) {
     while (at < rest.size() && !is_separator(rest[at], separator)) ++at;
     return at;
@@ -56,7 +56,8 @@ bool means_missing(std::string_view text) {
   return std::ranges::find(spellings, lower_case(text)) != spellings.end();
 }
 
-std::pair<FieldKind, double> interpret(std::string_view field, char decimal_mark) {
+[[gnu::noinline]] std::pair<FieldKind, double> interpret(std::string_view field,
+                                                         char decimal_mark) {
   std::string_view text = unquoted(field);
   if (text.empty()) return {FieldKind::blank, no_value};
   if (text.size() > 1 && text.starts_with('+') && text[1] != '-') text.remove_prefix(1);
@@ -72,7 +73,9 @@ std::pair<FieldKind, double> interpret(std::string_view field, char decimal_mark
 
 }  // namespace
 
-void SplitLine::split(std::string_view line, TableDialect dialect, std::size_t at_most) {
+// Flattened, so that the number parser is compiled into the loop with its options fixed.
+[[gnu::flatten]] void SplitLine::split(std::string_view line, TableDialect dialect,
+                                       std::size_t at_most) {
   texts.clear();
   values.clear();
   kinds.clear();

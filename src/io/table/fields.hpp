@@ -27,6 +27,8 @@ struct SplitLine {
   std::size_t filled() const;
 };
 
+inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
 std::string_view unquoted(std::string_view field);
 
 /// Whether the line starts with #, % or //.

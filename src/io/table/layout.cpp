@@ -27,8 +27,6 @@ constexpr std::array<TableDialect, 10> dialects{{{';', '.'},
                                                  {' ', '.'},
                                                  {' ', ','}}};
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 std::size_t value_count(const SplitLine& fields) {
   return fields.count(FieldKind::number) + fields.count(FieldKind::date);
 }
@@ -79,6 +77,7 @@ TableDialect choose_dialect(std::span<const std::string_view> rows) {
 /// of text. The width is that of the median row.
 std::vector<TableColumn> columns_of(std::span<const SplitLine> rows) {
   std::vector<std::size_t> widths;
+  widths.reserve(rows.size());
   for (const SplitLine& row : rows) widths.push_back(row.size());
   std::ranges::sort(widths);
   std::vector<TableColumn> columns(widths[widths.size() / 2]);
@@ -146,6 +145,27 @@ bool split_names(std::string_view line, std::size_t filled, const TableLayout& l
   return false;
 }
 
+void name_columns(const SplitLine& fields, const SplitLine& units, TableLayout& layout) {
+  for (std::size_t i = 0; i < fields.filled(); ++i) {
+    std::string& name = layout.columns[i].name = unquoted(fields.texts[i]);
+    const std::string_view unit = i < units.size() ? unquoted(units.texts[i]) : "";
+    if (unit.empty()) continue;
+    name += unit.find_first_of("[(") == 0 ? fmt::format(" {}", unit) : fmt::format(" [{}]", unit);
+  }
+}
+
+/// A line of `width` fields that is nearly as wide as the rows is a faulty header instead.
+void skip_title(std::size_t line, std::size_t width, std::size_t filled, const TableLayout& layout,
+                Warnings& warnings) {
+  if (!layout.has_header && layout.dialect.separator != ' ' && width > 2 && 2 * width > filled) {
+    throw Error(
+        fmt::format("{}: the header has {} names, but the rows have {} fields; give "
+                    "each column one name",
+                    layout.place(line), width, filled));
+  }
+  warnings.add(fmt::format("{}: took this line for a title and skipped it", layout.place(line)));
+}
+
 /// Takes the names from the nearest line above the rows that has one for each column.
 void read_header(Lines above, TableLayout& layout, Warnings& warnings) {
   std::size_t filled = layout.columns.size();
@@ -164,23 +184,9 @@ void read_header(Lines above, TableLayout& layout, Warnings& warnings) {
     } else if (may_name && split_names(text, filled, layout, fields)) {
       layout.has_header = true;
       layout.header_is_comment = comment && !text.starts_with("%time");
-      for (std::size_t i = 0; i < fields.filled(); ++i) {
-        std::string& name = layout.columns[i].name = unquoted(fields.texts[i]);
-        const std::string_view unit = i < units.size() ? unquoted(units.texts[i]) : "";
-        if (unit.empty()) continue;
-        name +=
-            unit.find_first_of("[(") == 0 ? fmt::format(" {}", unit) : fmt::format(" [{}]", unit);
-      }
+      name_columns(fields, units, layout);
     } else if (!comment) {
-      if (!layout.has_header && layout.dialect.separator != ' ' && width > 2 &&
-          2 * width > filled) {
-        throw Error(
-            fmt::format("{}: the header has {} names, but the rows have {} fields; give "
-                        "each column one name",
-                        layout.place(line), width, filled));
-      }
-      warnings.add(
-          fmt::format("{}: took this line for a title and skipped it", layout.place(line)));
+      skip_title(line, width, filled, layout, warnings);
     }
   }
 }

@@ -15,13 +15,12 @@ namespace {
 
 namespace chrono = std::chrono;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 /// A decimal number times 10^`power`, rounded to an integer, which must fit.
 std::int64_t scaled_decimal(std::string_view text, int power) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
-  const auto* const exponent = std::ranges::find_if(text, [](char c) { return c > '9'; });
+  const auto* const exponent =
+      text.begin() + std::min({text.find('e'), text.find('E'), text.size()});
   const std::string_view mantissa(text.begin(), exponent);
   // The number of digits that end up before the decimal mark.
   std::int64_t wanted = power + (std::ranges::find_if_not(mantissa, is_digit) - mantissa.begin());

@@ -187,6 +187,7 @@ Printout print_results(std::span<const io::SavedResult> results, const PrintOpti
                      std::ssize(results);
   if (!alike) headings.emplace_back("metric");
   std::vector<Column> columns;
+  columns.reserve(headings.size());
   for (const std::string& heading : headings) {
     columns.push_back(
         {heading, heading == "estimate" || heading == "metric" ? Align::left : Align::right});
