@@ -19,6 +19,7 @@ struct Command {
   bool takes_parameters = false;      ///< Adds --params and --set.
   bool takes_topics = false;          ///< Adds --topic.
   bool takes_plugins = false;         ///< Adds --plugin.
+  bool takes_report = false;          ///< Adds --report; `run` then calls Invocation::write_report.
   /// The keys of the figures that `run` returns, so that a wrong limit is refused before the work.
   /// Empty if they depend on the input.
   std::vector<std::string> figure_keys;

@@ -1,11 +1,26 @@
 #include "invocation.hpp"
 
+#include "trajudge/report/page.hpp"
+
 namespace trajudge::cli {
 
 void Invocation::print(std::string_view text) {
   tell_warnings();
   console_.print(text);
   if (console_.reader_left() && !must_finish_) throw ReaderLeft();
+}
+
+void Invocation::write_report(report::Page page) {
+  page.command = flags_.command_line;
+  page.warnings = warnings_.messages();
+  report::write_page(page, *flags_.report);
+}
+
+void Invocation::write_report(std::optional<report::Section> section) {
+  if (!section) return;
+  report::Page page;
+  page.sections.push_back(std::move(*section));
+  write_report(std::move(page));
 }
 
 void Invocation::progress(double share) {

@@ -3,6 +3,7 @@
 #include <exception>
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,11 +12,18 @@
 #include "limits.hpp"
 #include "trajudge/base/warnings.hpp"
 
+namespace trajudge::report {
+struct Page;
+struct Section;
+}  // namespace trajudge::report
+
 namespace trajudge::cli {
 
 /// The values of the flags that the commands share.
 struct SharedFlags {
-  std::string program;  ///< As the user typed it.
+  std::string program;       ///< As the user typed it.
+  std::string command_line;  ///< As a shell would take it.
+  std::optional<std::filesystem::path> report;
   bool json = false;
   bool timing = false;
   int threads = 0;  ///< 0 means one per core.
@@ -45,6 +53,14 @@ class Invocation {
 
   /// Writes to standard output.
   void print(std::string_view text);
+
+  bool wants_report() const { return flags_.report.has_value(); }
+
+  /// Writes the file of --report, with the command line and the warnings so far.
+  void write_report(report::Page page);
+
+  /// Likewise, if a job has made a section.
+  void write_report(std::optional<report::Section> section);
 
   /// Says how much of the work is done, from 0 to 1. It is cheap enough to call for every cycle.
   void progress(double share);

@@ -8,6 +8,7 @@
 #include "parser.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/jobs/outputs.hpp"
+#include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
 namespace {
@@ -54,6 +55,10 @@ void add_shared_options(Command& command, SharedFlags& flags) {
                        "Load your own metrics, checks and critics; repeatable", FileUse::input});
     options.back().repeatable = true;
   }
+  if (command.takes_report) {
+    options.push_back({"--report", "FILE.html", &flags.report,
+                       "Write a page that shows the result and opens offline", FileUse::output});
+  }
   options.push_back({"--json", "", &flags.json, "Print JSON Lines instead of a table"});
   options.push_back({"--timing", "", &flags.timing, "Add the computing time: compute_us in JSON"});
   options.push_back({.names = "--fail-above",
@@ -93,7 +98,8 @@ report::Figures run_command(const Request& request, const SharedFlags& flags, Co
 }
 
 int run_words(std::span<const char* const> words, Console& console) {
-  SharedFlags flags{.program = words.front()};
+  SharedFlags flags{.program = words.front(), .command_line = "trajudge"};
+  for (const char* word : words.subspan(1)) flags.command_line += ' ' + report::shell_word(word);
   std::vector<Command> commands = all_commands();
   for (Command& command : commands) add_shared_options(command, flags);
 

@@ -6,6 +6,8 @@ find_package(nlohmann_json REQUIRED)
 
 trajudge_add_library(trajudge io report jobs)
 add_library(trajudge::trajudge ALIAS trajudge)
+include(${CMAKE_CURRENT_LIST_DIR}/web_page.cmake)
+trajudge_embed_web_page(trajudge)
 target_link_libraries(trajudge
   PUBLIC trajudge::core
   PRIVATE

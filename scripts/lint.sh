@@ -29,6 +29,10 @@ fi
 
 for_files '\.[ch]pp$' clang-format-22 --dry-run --Werror
 for_files '(\.sh|^run|^\.ci/run)$' shellcheck --external-sources
+# Debian's modules are there, whichever Node.js is installed.
+export NODE_PATH=/usr/share/nodejs
+for_files '\.js$' /usr/bin/eslint --format unix
+for_files '\.css$' node scripts/check_css.js
 for_files '\.pyi?$' .venv/bin/ruff format --quiet --diff
 for_files '\.pyi?$' .venv/bin/ruff check --quiet
 for_files '^(bench|examples|python|scripts)/.*\.pyi?$' .venv/bin/python -m mypy --no-error-summary

@@ -42,3 +42,12 @@ install_python_tools() {
     -r scripts/requirements.txt >&2 || refuse "pip could not install scripts/requirements.txt"
   cp scripts/requirements.txt .venv/requirements.txt
 }
+
+# The tests of reports need Chromium. Ubuntu has it only as a snap, so there Playwright brings it.
+install_browser() {
+  if grep -qx ID=debian /etc/os-release; then
+    install_packages browser
+  else
+    .venv/bin/playwright install --with-deps --only-shell chromium >&2
+  fi
+}

@@ -2,10 +2,12 @@
 
 import json
 import os
+import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
+from browser import Reader
 
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = Path(os.environ.get("TRAJUDGE_SHARED_DIR", ROOT.parent / "shared")).resolve()
@@ -58,3 +60,21 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip(f"{SHARED} does not exist")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """One browser for all tests: the system's, or else Playwright's own."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium")).new_context()
+
+
+@pytest.fixture
+def reader(chromium):
+    """A tab for reports. A script error or a network request fails the test."""
+    reader = Reader(chromium.new_page())
+    yield reader
+    reader.page.close()
+    assert reader.complaints == []

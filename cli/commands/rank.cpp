@@ -30,17 +30,21 @@ Command rank_command() {
               {"-o,--output", "FILE.mcap", &job->output,
                "Write the scores as ScoredCandidateTrajectories", FileUse::output},
           },
-      .takes_topics = true};
+      .takes_topics = true,
+      .takes_report = true};
   printer->add_options(command);
 
   command.run = [job, printer](Invocation& invocation) {
     job->ranker = ranker_setup(invocation.flags());
     job->reading.topics = invocation.flags().topics;
-    const jobs::RankOutcome outcome = jobs::rank_log(
+    job->report = invocation.wants_report();
+    jobs::RankOutcome outcome = jobs::rank_log(
         *job, invocation.warnings(), [&](const replay::RankedCycle& step, double progress) {
           return printer->print_cycle(invocation, step, progress);
         });
-    return printer->print_summary(invocation, outcome);
+    report::Figures figures = printer->print_summary(invocation, outcome);
+    invocation.write_report(std::move(outcome.report));
+    return figures;
   };
   return command;
 }

@@ -7,6 +7,7 @@
 #include "trajudge/jobs/outputs.hpp"
 #include "trajudge/replay/demo_drive.hpp"
 #include "trajudge/replay/rank_replay.hpp"
+#include "trajudge/report/pages/rank.hpp"
 
 namespace trajudge::jobs {
 namespace {
@@ -32,21 +33,26 @@ RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observ
   if (job.output) refuse_to_replace_inputs(*job.output, inputs_of(job));
   replay::Selector selector = make_selector(job.ranker, job.validate_all, warnings);
   io::CycleLogOptions reading = job.reading;
-  if (selector.always_needs_scene()) reading.every_scene = true;
+  if (job.report || selector.always_needs_scene()) reading.every_scene = true;
   const std::unique_ptr<io::CycleLog> log = io::open_cycle_log(job.log, reading, warnings);
   std::optional<io::ScoredBagWriter> writer;
   if (job.output) writer.emplace(*job.output);
+  std::optional<report::RankPage> page;
+  if (job.report) page.emplace(selector.parameters());
 
   replay::RankSummary summary =
       replay::replay_ranking(*log, selector, warnings, [&](const replay::RankedCycle& step) {
         if (writer) writer->write(step.cycle, step.result, log.get());
+        if (page) page->add(step);
         return observer(step, log->progress());
       });
   if (summary.cycles == 0) {
     throw Error(job.log.string() + ": holds no complete cycle; give a log with candidates");
   }
   if (writer) writer->commit();
-  return {std::move(summary), log->candidates_topic()};
+  RankOutcome outcome{std::move(summary), log->candidates_topic()};
+  if (page) outcome.report = page->finish(outcome.summary, job.log.string());
+  return outcome;
 }
 
 RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer) {

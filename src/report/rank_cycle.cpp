@@ -15,7 +15,16 @@ namespace {
 
 std::string figure(double value) { return fmt::format("{:.4f}", value); }
 
-/// The winner, the runner-up, the others by score, and last the invalid ones.
+std::string term_text(rank::Term term, std::string_view metric) {
+  return fmt::format("{}{}{}", meaning_of(term), metric.empty() ? "" : ", mostly ", metric);
+}
+
+std::string place_of(const replay::RankedCycle& step) {
+  return fmt::format("Cycle {} at {} s", step.index, format_seconds(step.cycle.stamp));
+}
+
+}  // namespace
+
 std::vector<std::size_t> order_of_merit(const rank::RankerResult& result) {
   std::vector<std::size_t> order(result.candidates.size());
   std::iota(order.begin(), order.end(), 0);
@@ -26,10 +35,6 @@ std::vector<std::size_t> order_of_merit(const rank::RankerResult& result) {
                       i);
   });
   return order;
-}
-
-std::string term_text(rank::Term term, std::string_view metric) {
-  return fmt::format("{}{}{}", meaning_of(term), metric.empty() ? "" : ", mostly ", metric);
 }
 
 std::string verdict(const replay::RankedCycle& step) {
@@ -50,12 +55,6 @@ std::string verdict(const replay::RankedCycle& step) {
   if (result.status == rank::Status::unchecked) text += "; UNCHECKED for collisions";
   return text;
 }
-
-std::string place_of(const replay::RankedCycle& step) {
-  return fmt::format("Cycle {} at {} s", step.index, format_seconds(step.cycle.stamp));
-}
-
-}  // namespace
 
 std::string cycle_scores_text(const replay::RankedCycle& step) {
   const rank::RankerResult& result = step.result;

@@ -57,6 +57,9 @@ class JsonWriter {
     return maybe ? value(*maybe) : null();
   }
 
+  /// A value that is JSON already.
+  JsonWriter& literal(std::string_view token);
+
   template <class T>
   JsonWriter& field(std::string_view name, const T& content) {
     return key(name).value(content);
@@ -70,7 +73,6 @@ class JsonWriter {
  private:
   JsonWriter& open(char bracket);
   JsonWriter& close(char bracket);
-  JsonWriter& literal(std::string_view token);
   JsonWriter& integer(std::int64_t number);
   JsonWriter& integer(std::uint64_t number);
 

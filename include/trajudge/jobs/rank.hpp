@@ -10,6 +10,7 @@
 #include "trajudge/io/cycle_log.hpp"
 #include "trajudge/rank/metric.hpp"
 #include "trajudge/replay/rank_summary.hpp"
+#include "trajudge/report/page.hpp"
 #include "trajudge/validate/check.hpp"
 
 namespace trajudge::jobs {
@@ -28,17 +29,20 @@ struct RankJob {
   RankerSetup ranker;
   std::optional<std::filesystem::path> output;  ///< For an MCAP of the scored candidates.
   bool validate_all = false;  ///< Otherwise only candidates without a risk are validated.
+  bool report = false;
 };
 
 /// The generated drive of replay::DemoDrive, with quality on unless an override turns it off.
 struct DemoJob {
   RankerSetup ranker;
   std::optional<std::filesystem::path> log;  ///< For the drive as JSON Lines.
+  bool report = false;
 };
 
 struct RankOutcome {
   replay::RankSummary summary;
   std::string topic;  ///< That of the candidates; empty unless the log is a bag.
+  std::optional<report::Section> report;  ///< If the job asked for one.
 };
 
 /// Is shown each cycle, with the share of the work that is done. If it returns false, the job

@@ -2,11 +2,18 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "trajudge/replay/ranked_cycle.hpp"
 
 // One cycle of a ranking, for a person.
 namespace trajudge::report {
+
+/// The winner, the runner-up, the others by score, and last the invalid ones.
+std::vector<std::size_t> order_of_merit(const rank::RankerResult& result);
+
+/// Who won and why, without a full stop. The ids are as the user gave them.
+std::string verdict(const replay::RankedCycle& step);
 
 /// Who won and why, then every candidate with its score and penalties, best first.
 std::string cycle_scores_text(const replay::RankedCycle& step);

@@ -31,6 +31,9 @@ class Table {
   /// its column is aligned right, as numbers are.
   std::string formatted(TableFormat format) const;
 
+  const std::vector<Column>& columns() const { return columns_; }
+  const std::vector<std::vector<std::string>>& rows() const { return rows_; }
+
  private:
   std::vector<Column> columns_;
   std::vector<std::vector<std::string>> rows_;

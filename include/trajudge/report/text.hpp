@@ -13,6 +13,9 @@ std::string printable(std::string_view text);
 /// The columns that printable text takes on a terminal.
 std::size_t display_width(std::string_view text);
 
+/// `word` as a POSIX shell reads it back: in quotes, unless it needs none.
+std::string shell_word(std::string_view word);
+
 /// "1 cycle" or "3 cycles".
 std::string counted(std::size_t count, std::string_view noun);
 

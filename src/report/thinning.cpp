@@ -1,0 +1,131 @@
+#include "trajudge/report/thinning.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace trajudge::report {
+
+Thinner::Thinner(std::size_t columns, std::size_t capacity)
+    // A single run keeps up to three rows for each column, and must leave room for more.
+    : columns_(columns), capacity_(std::max(capacity, 8 * columns)) {}
+
+void Thinner::add(std::initializer_list<double> row) {
+  if (numbers_.size() == capacity_) {
+    if (thinned()) thin();
+    while (numbers_.size() > capacity_ * 3 / 4) {
+      run_length_ *= 2;
+      thin();
+    }
+  }
+  values_.insert(values_.end(), row);
+  numbers_.push_back(added_++);
+}
+
+void Thinner::mark_extremes(std::size_t first, std::size_t end, std::vector<bool>& keep) const {
+  for (std::size_t column = 0; column < columns_; ++column) {
+    const auto value = [&](std::size_t row) { return values_[row * columns_ + column]; };
+    std::optional<std::size_t> lowest;
+    std::optional<std::size_t> highest;
+    std::optional<std::size_t> gap;
+    for (std::size_t row = first; row < end; ++row) {
+      if (!std::isfinite(value(row))) {
+        gap = gap.value_or(row);
+        continue;
+      }
+      if (!lowest || value(row) < value(*lowest)) lowest = row;
+      if (!highest || value(row) >= value(*highest)) highest = row;
+    }
+    for (const auto& row : {lowest, highest, gap}) {
+      if (row) keep[*row] = true;
+    }
+  }
+}
+
+void Thinner::thin() {
+  std::vector<bool> keep(numbers_.size());
+  for (std::size_t first = 0, end = 0; first < numbers_.size(); first = end) {
+    const std::size_t next_run = (numbers_[first] / run_length_ + 1) * run_length_;
+    while (end < numbers_.size() && numbers_[end] < next_run) ++end;
+    mark_extremes(first, end, keep);
+  }
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < keep.size(); ++row) {
+    if (!keep[row]) continue;
+    for (std::size_t column = 0; column < columns_; ++column) {
+      values_[kept * columns_ + column] = values_[row * columns_ + column];
+    }
+    numbers_[kept++] = numbers_[row];
+  }
+  numbers_.resize(kept);
+  values_.resize(kept * columns_);
+}
+
+std::vector<double> Thinner::column(std::size_t index) const {
+  std::vector<double> values(numbers_.size());
+  for (std::size_t row = 0; row < values.size(); ++row) {
+    values[row] = values_[row * columns_ + index];
+  }
+  return values;
+}
+
+Series Thinner::series(Series style, std::size_t y_column) const {
+  style.x = column(0);
+  style.y = column(y_column);
+  style.thinned = thinned();
+  return style;
+}
+
+Trace Thinner::trace() const {
+  Trace trace{.times = column(0), .thinned = thinned()};
+  if (columns_ > 3) trace.values = column(3);
+  for (std::size_t at = 0; at < values_.size(); at += columns_) {
+    trace.points.push_back({values_[at + 1], values_[at + 2]});
+  }
+  return trace;
+}
+
+Series thinned_series(Series style, std::span<const double> x, std::span<const double> y,
+                      std::size_t capacity) {
+  Thinner thinner(2, capacity);
+  for (std::size_t i = 0; i < x.size(); ++i) thinner.add({x[i], y[i]});
+  return thinner.series(std::move(style));
+}
+
+void add_span(std::vector<Span>& spans, Span span) {
+  constexpr std::size_t max_spans = 4000;
+  const auto append = [&spans](Span next, double least_gap) {
+    if (!spans.empty() && next.from - spans.back().to <= least_gap) {
+      spans.back().to = std::max(spans.back().to, next.to);
+    } else {
+      spans.push_back(next);
+    }
+  };
+  append(span, 0);
+  if (spans.size() <= max_spans) return;
+  // At most half of the gaps can be wider than this.
+  const double least_gap = 2 * (spans.back().to - spans.front().from) / max_spans;
+  std::vector<Span> all;
+  all.swap(spans);
+  for (const Span& next : all) append(next, least_gap);
+}
+
+Series histogram(Series style, std::span<const double> values, Span range) {
+  constexpr std::size_t bins = 50;
+  const double width = (range.to > range.from ? range.to - range.from : 1) / bins;
+  std::vector<double> counts(bins);
+  double total = 0;
+  for (const double value : values) {
+    const double bin = (value - range.from) / width;
+    if (!std::isfinite(bin)) continue;
+    ++counts[static_cast<std::size_t>(std::clamp(bin, 0.0, bins - 1.0))];
+    ++total;
+  }
+  for (std::size_t edge = 0; edge <= bins; ++edge) {
+    style.x.push_back(range.from + width * static_cast<double>(edge));
+    style.y.push_back(100 * counts[std::min(edge, bins - 1)] / total);
+  }
+  return style;
+}
+
+}  // namespace trajudge::report
