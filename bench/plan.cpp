@@ -75,7 +75,9 @@ void measure(std::string_view name, const Scene& scene, const Recorded* recorded
     planner.reset();
     return planner.plan(scene.costmap, {pose, query.velocity, query.plan, query.goal});
   };
-  const critics::PlanResult first = cycle(0);
+  const critics::PlanResult& first = cycle(0);
+  const std::size_t candidates = first.candidates.size();
+  const std::size_t rejected = candidates - first.legal;
   if (recorded && (first.legal != recorded->legal || first.best != recorded->best)) {
     throw Error(fmt::format("{}: the answer is not Nav2's\n", name));
   }
@@ -83,8 +85,8 @@ void measure(std::string_view name, const Scene& scene, const Recorded* recorded
   const std::size_t allocations = testing::count_allocations([&] {
     for (std::size_t number = 0; number < 20; ++number) cycle(number);
   });
-  fmt::print("{:<26}{:>11}{:>9}{:>12.1f}{:>11.1f}{:>13}", name, first.candidates.size(),
-             first.candidates.size() - first.legal, timing.median_us, timing.worst_us, allocations);
+  fmt::print("{:<26}{:>11}{:>9}{:>12.1f}{:>11.1f}{:>13}", name, candidates, rejected,
+             timing.median_us, timing.worst_us, allocations);
   if (recorded) {
     const double ratio = scale * recorded->time_us / timing.median_us;
     fmt::print("{:>8.1f}×{:>6}× {}", ratio, floor_ratio, verdict(ratio, floor_ratio));

@@ -95,6 +95,7 @@ void rank_trials(const DriveJob& job, const io::Nav2Parameters& parameters, Cour
   ThreadArena(job.threads).for_each(trials.size(), [&](std::size_t index, std::size_t /*worker*/) {
     Warnings repeated;
     critics::DwbPlanner planner = make_planner(job, parameters, trials[index], repeated);
+    trials[index].number = index;
     replay::DriveResult& result = trials[index].result;
     result =
         replay::drive(planner, *courses.with(planner.costmap_options()), job.options, repeated);
@@ -102,7 +103,10 @@ void rank_trials(const DriveJob& job, const io::Nav2Parameters& parameters, Cour
     const double share = static_cast<double>(++done) / static_cast<double>(trials.size());
     if (std::this_thread::get_id() == caller) progress(share);
   });
-  std::ranges::stable_sort(trials, replay::is_better, &Trial::result);
+  std::ranges::sort(trials, [](const Trial& a, const Trial& b) {
+    if (replay::is_better(b.result, a.result)) return false;
+    return replay::is_better(a.result, b.result) || a.number < b.number;
+  });
 }
 
 }  // namespace

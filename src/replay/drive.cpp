@@ -165,6 +165,10 @@ class Drive {
           "xy_goal_tolerance below the goal checker's",
           left, tolerance);
     }
+    if (only_turns) {
+      return ": it is at the goal but does not settle on its heading; shorten "
+             "RotateToGoal.lookahead_time, or widen yaw_goal_tolerance";
+    }
     return fmt::format(
         ", though {} of {} candidates were legal; the last command was ({:.3f}, "
         "{:.3f}, {:.3f})",

@@ -90,7 +90,7 @@ std::string sweep_text(std::span<const replay::Trial> trials) {
   }
   Table table(std::move(columns));
   std::size_t rank = 0;
-  for (const auto& [values, drive] : trials) {
+  for (const auto& [values, drive, number] : trials) {
     std::vector<std::string> row{std::to_string(++rank)};
     for (const auto& entry : values.entries()) row.push_back(to_string(entry.second.value));
     row.push_back(drive.status == DriveStatus::stuck

@@ -109,3 +109,19 @@ def test_no_path_has_a_cause(trajudge, goal, cause):
 )
 def test_refusals(trajudge, words, cause):
     assert cause in trajudge.refusal(*ACROSS, *words)
+
+
+def test_the_oscillation_critic_gets_a_dithering_robot_through(trajudge):
+    others = "RotateToGoal,BaseObstacle,GoalAlign,PathAlign,PathDist,GoalDist"
+    settings = ["min_vel_x=-0.26", "sim_time=0.5"]
+    settings += ["Oscillation.oscillation_reset_dist=0.3", "Oscillation.oscillation_reset_angle=1"]
+    guarded, unguarded = trajudge.records(
+        *(*DRIVE, "--start=0.9,1.2,2.7", "--goal=3.8,2.0,0"),
+        *(word for setting in settings for word in ("--set", setting)),
+        *("--sweep", f"critics=[{others}],[Oscillation,{others}]"),
+    )
+    assert "Oscillation" in guarded["parameters"]["critics"]
+    assert guarded["status"] == "reached"
+    assert any(rejection["critic"] == "Oscillation" for rejection in guarded["rejections"])
+    assert unguarded["status"] == "stuck"
+    assert [episode["kind"] for episode in unguarded["episodes"]] == ["dither"]

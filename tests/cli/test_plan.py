@@ -91,7 +91,8 @@ def test_a_bad_query_is_refused_with_its_line(trajudge, tmp_path, change, cause)
     "server",
     [
         f"FollowPath: {{plugin: 'dwb_core::DWBLocalPlanner', {DWB}}}",
-        f"controller_plugins: [A, B], A.plugin: x, B: {{plugin: 'dwb_core::DWBLocalPlanner', {DWB}}}",
+        f"""controller_plugins: [A, B], A.plugin: x,
+            B: {{plugin: 'dwb_core::DWBLocalPlanner', {DWB}}}""",
         f"""FollowPath: {{plugin: 'shim::RotationShimController', max_angular_accel: 1.0,
             primary_controller: 'dwb_core::DWBLocalPlanner', {DWB}}}""",
         f"""FollowPath: {{plugin: 'shim::RotationShimController',

@@ -99,6 +99,7 @@ struct DriveResult {
 struct Trial {
   ParameterTree values;  ///< Under the keys that the user wrote.
   DriveResult result;
+  std::size_t number = 0;  ///< In the order in which the values were given.
 };
 
 /// Is shown each cycle, with the share of the path that lies behind.

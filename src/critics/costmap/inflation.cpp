@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/critics/costmap.hpp"
@@ -101,10 +102,10 @@ void inflate(Costmap& costmap, const CostmapOptions& options) {
                         envelope);
     std::uint8_t* row = costmap.row(y);
     int end = costmap.width;
-    for (auto part = envelope.rbegin(); part != envelope.rend(); ++part) {
-      const int last = std::min(end - 1, part->column + radius);
-      for (int x = std::max(part->from, part->column - radius); x <= last; ++x) {
-        const auto squared = static_cast<std::size_t>(part->at(x));
+    for (const Parabola& part : std::views::reverse(envelope)) {
+      const int last = std::min(end - 1, part.column + radius);
+      for (int x = std::max(part.from, part.column - radius); x <= last; ++x) {
+        const auto squared = static_cast<std::size_t>(part.at(x));
         if (squared >= table.size()) continue;
         const std::uint8_t cost = table[squared];
         if (row[x] != unknown_cost) {
@@ -113,7 +114,7 @@ void inflate(Costmap& costmap, const CostmapOptions& options) {
           row[x] = cost;
         }
       }
-      end = std::min(end, part->from);
+      end = std::min(end, part.from);
     }
   }
 }

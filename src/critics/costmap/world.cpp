@@ -88,8 +88,9 @@ Costmap resampled(const Costmap& costmap, double resolution) {
   for (int y = 0; y < result.height; ++y) {
     std::ranges::fill(worst, 0);
     for (auto [row, end] = overlapped(y, ratio, costmap.height); row < end; ++row) {
-      std::transform(worst.begin(), worst.end(), costmap.row(row), worst.begin(),
-                     [](std::uint8_t a, std::uint8_t b) { return std::max(a, exchanged(b)); });
+      std::ranges::transform(
+          worst, std::span(costmap.row(row), worst.size()), worst.begin(),
+          [](std::uint8_t a, std::uint8_t b) { return std::max(a, exchanged(b)); });
     }
     std::ranges::transform(columns, result.row(y), [&](Range range) {
       return exchanged(*std::max_element(worst.begin() + range.first, worst.begin() + range.end));

@@ -43,7 +43,7 @@ std::string read_plugin(ParameterReader& reader, const std::string& block,
                         const std::vector<std::string>& types, Warnings& warnings) {
   std::string plugin = "nav2_controller::" + types.front();
   reader.read(block + ".plugin", plugin);
-  const std::string type = plugin.substr(plugin.find_last_of(":/") + 1);
+  std::string type = plugin.substr(plugin.find_last_of(":/") + 1);
   if (std::ranges::count(types, type) > 0) return type;
   warnings.add(fmt::format("the plugin {} is none of {}; the first stands in for it", plugin,
                            fmt::join(types, ", ")));

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
+#include <tuple>
 
 #include "trajudge/critics/costmap.hpp"
 
@@ -64,7 +64,9 @@ void count_rejections(const PlanResult& result, std::vector<RejectionCount>& cou
     if (found == counts.end()) found = counts.insert(found, {rejection.critic, rejection.reason});
     ++found->count;
   }
-  std::ranges::stable_sort(counts, std::greater(), &RejectionCount::count);
+  std::ranges::sort(counts, [](const RejectionCount& a, const RejectionCount& b) {
+    return std::tie(b.count, a.critic, a.reason) < std::tie(a.count, b.critic, b.reason);
+  });
 }
 
 std::string_view meaning_of(std::string_view reason) {
