@@ -21,6 +21,16 @@ static_assert(std::endian::native == std::endian::little);
 
 constexpr std::string_view magic = "\x93NUMPY";
 
+/// The header and the data of a file of at least 12 bytes.
+std::pair<std::string_view, std::string_view> split_file(std::string_view bytes) {
+  const std::size_t length_bytes = bytes[6] == 1 ? 2 : 4;
+  std::uint32_t header_bytes = 0;
+  std::memcpy(&header_bytes, &bytes[8], length_bytes);
+  bytes.remove_prefix(8 + length_bytes);
+  const auto header = bytes.substr(0, header_bytes);
+  return {header, bytes.substr(header.size())};
+}
+
 /// What follows `key` and its colon in the header, which is a Python dictionary.
 std::string_view after_key(std::string_view header, std::string_view key) {
   const auto colon = header.find(':', header.find(key));
@@ -103,12 +113,7 @@ NpyArray parse_npy(std::string_view bytes, std::string_view place) {
     return Error(fmt::format("{}: {}", place, cause));
   };
   if (!is_npy(bytes) || bytes.size() < 12) throw refusal("this is not a NumPy array");
-  const std::size_t length_bytes = bytes[6] == 1 ? 2 : 4;
-  std::uint32_t header_bytes = 0;
-  std::memcpy(&header_bytes, &bytes[8], length_bytes);
-  bytes.remove_prefix(8 + length_bytes);
-  const auto header = bytes.substr(0, header_bytes);
-  const auto data = bytes.substr(header.size());
+  const auto [header, data] = split_file(bytes);
 
   const auto shape = parse_shape(after_key(header, "shape"));
   const auto type_text = after_key(header, "descr");  // such as '<f8'
@@ -131,6 +136,23 @@ NpyArray parse_npy(std::string_view bytes, std::string_view place) {
   type->decode(data.data(), type_text[1] == '>', array.values);
   if (after_key(header, "fortran_order").starts_with("True")) to_c_order(array);
   return array;
+}
+
+std::vector<std::string> parse_npy_texts(std::string_view bytes) {
+  if (!is_npy(bytes) || bytes.size() < 12) return {};
+  const auto [header, data] = split_file(bytes);
+  const auto type = after_key(header, "descr");
+  if (!type.starts_with("'<U") && !type.starts_with("'|S")) return {};
+  const std::size_t letter_bytes = type[2] == 'U' ? 4 : 1;
+  const std::size_t text_bytes =
+      letter_bytes * parse_number<std::uint32_t>(type.substr(3, type.find('\'', 3) - 3)).value_or(0);
+  std::vector<std::string> texts(text_bytes == 0 ? 0 : data.size() / text_bytes);
+  for (std::size_t at = 0; at < texts.size() * text_bytes; at += letter_bytes) {
+    std::uint32_t letter = 0;
+    std::memcpy(&letter, &data[at], letter_bytes);
+    if (letter != 0) texts[at / text_bytes] += letter < 128 ? static_cast<char>(letter) : '?';
+  }
+  return texts;
 }
 
 std::string format_npy(std::span<const double> values, std::span<const std::size_t> shape,

@@ -72,6 +72,12 @@ Weights weights_for_cutoff(double cutoff_hz, std::size_t order, double step) {
   return weights;
 }
 
+void Limits::tighten(const Limits& other) {
+  lower = std::max(other.lower, lower);
+  upper = std::min(other.upper, upper);
+  for (std::size_t p = 0; p < max_order; ++p) derivative[p] = std::min(other.derivative[p], derivative[p]);
+}
+
 const JointOptions& Options::joint(std::size_t index) const {
   static const JointOptions defaults;
   return joints.empty() ? defaults : joints[index];

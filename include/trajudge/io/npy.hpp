@@ -22,6 +22,10 @@ bool is_npy(std::string_view first_bytes);
 /// either index order. Throws Error, beginning with `place`, for anything else.
 NpyArray parse_npy(std::string_view bytes, std::string_view place);
 
+/// The entries of a .npy file of str or bytes, with '?' for what is not ASCII. Empty if it holds
+/// anything else, such as pickled objects.
+std::vector<std::string> parse_npy_texts(std::string_view bytes);
+
 /// The bytes of a .npy file that holds `values`, given in C order, as float64 or float32.
 std::string format_npy(std::span<const double> values, std::span<const std::size_t> shape,
                        bool single_precision = false);

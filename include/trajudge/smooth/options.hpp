@@ -38,6 +38,9 @@ struct Limits {
   double lowest(std::size_t order) const { return order == 0 ? lower : -derivative[order - 1]; }
   double highest(std::size_t order) const { return order == 0 ? upper : derivative[order - 1]; }
 
+  /// Takes each limit of `other` that is tighter.
+  void tighten(const Limits& other);
+
   friend bool operator==(const Limits&, const Limits&) = default;
 };
 
