@@ -25,3 +25,9 @@ target_sources(bench_episodes PRIVATE ${PROJECT_SOURCE_DIR}/tests/critics/labell
 target_sources(bench_plan PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/allocations.cpp)
 target_include_directories(bench_plan PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(bench_plan PRIVATE TRAJUDGE_SHARED_DIR="${TRAJUDGE_SHARED_DIR}")
+
+if(Ceres_FOUND)
+  add_executable(bench_ceres_smooth EXCLUDE_FROM_ALL ceres/smooth.cpp)
+  trajudge_configure_target(bench_ceres_smooth)
+  target_link_libraries(bench_ceres_smooth PRIVATE bench_common Ceres::ceres)
+endif()

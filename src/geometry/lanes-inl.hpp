@@ -49,7 +49,9 @@ inline void operator+=(Lanes& a, const Lanes& b) { a = a + b; }
 inline void operator-=(Lanes& a, const Lanes& b) { a = a - b; }
 inline LaneMask operator<(const Lanes& a, const Lanes& b) { return {a.v < b.v}; }
 inline LaneMask operator==(const Lanes& a, const Lanes& b) { return {a.v == b.v}; }
-inline LaneMask operator&(const LaneMask& a, const LaneMask& b) { return {hn::And(a.bits, b.bits)}; }
+inline LaneMask operator&(const LaneMask& a, const LaneMask& b) {
+  return {hn::And(a.bits, b.bits)};
+}
 inline LaneMask operator|(const LaneMask& a, const LaneMask& b) { return {hn::Or(a.bits, b.bits)}; }
 inline bool any(const LaneMask& a) { return !hn::AllFalse(Doubles(), a.bits); }
 inline LaneMask is_number(const Lanes& a) { return {hn::Not(hn::IsNaN(a.v))}; }

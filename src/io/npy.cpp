@@ -145,7 +145,8 @@ std::vector<std::string> parse_npy_texts(std::string_view bytes) {
   if (!type.starts_with("'<U") && !type.starts_with("'|S")) return {};
   const std::size_t letter_bytes = type[2] == 'U' ? 4 : 1;
   const std::size_t text_bytes =
-      letter_bytes * parse_number<std::uint32_t>(type.substr(3, type.find('\'', 3) - 3)).value_or(0);
+      letter_bytes *
+      parse_number<std::uint32_t>(type.substr(3, type.find('\'', 3) - 3)).value_or(0);
   std::vector<std::string> texts(text_bytes == 0 ? 0 : data.size() / text_bytes);
   for (std::size_t at = 0; at < texts.size() * text_bytes; at += letter_bytes) {
     std::uint32_t letter = 0;

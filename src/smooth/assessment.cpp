@@ -20,7 +20,8 @@ class ChangeTally {
 
   std::size_t count() const { return count_; }
   Change result() const {
-    return {change_.largest, change_.frame, std::sqrt(squares_ / std::max(1.0, static_cast<double>(count_)))};
+    return {change_.largest, change_.frame,
+            std::sqrt(squares_ / std::max(1.0, static_cast<double>(count_)))};
   }
 
  private:
@@ -36,7 +37,8 @@ std::vector<Comparison> compare_joints(std::span<const double> t, std::span<cons
   const std::size_t width = before.size();
   std::vector<ChangeTally> changes(width);
   for (std::size_t k = 0; k < t.size(); ++k) {
-    for (std::size_t j = 0; j < width; ++j) changes[j].add(k, std::abs(output[k * width + j] - input[k * width + j]));
+    for (std::size_t j = 0; j < width; ++j)
+      changes[j].add(k, std::abs(output[k * width + j] - input[k * width + j]));
   }
   std::vector<Comparison> joints(width);
   for (std::size_t j = 0; j < width; ++j) {
@@ -67,7 +69,8 @@ std::array<Comparison, 2> compare_bases(std::span<const double> t, std::span<con
 void absorb(Roughness& total, const Roughness& part, double rms_share) {
   for (std::size_t p = 0; p < max_order; ++p) {
     Spread& spread = total.derivative[p];
-    spread = {std::max(spread.peak, part.derivative[p].peak), std::hypot(spread.rms, rms_share * part.derivative[p].rms)};
+    spread = {std::max(spread.peak, part.derivative[p].peak),
+              std::hypot(spread.rms, rms_share * part.derivative[p].rms)};
   }
 }
 
@@ -98,20 +101,23 @@ Assessment assess(const MotionView& input, const Options& options, const Result&
   auto& suspects = assessment.suspects;
   suspects = find_suspects(time, samples.joints(), result.joints, cutoff_hz);
   if (samples.base) {
-    const auto in_base = as_base_glitches(find_suspects(time, samples.base->values, samples.base->matching(result.base), cutoff_hz));
+    const auto in_base = as_base_glitches(
+        find_suspects(time, samples.base->values, samples.base->matching(result.base), cutoff_hz));
     suspects.insert(suspects.end(), in_base.begin(), in_base.end());
     std::ranges::stable_sort(suspects, {}, &Glitch::frame);
   }
   return assessment;
 }
 
-std::vector<LinkChange> end_link_changes(const Robot& robot, std::span<const std::size_t> robot_joints,
+std::vector<LinkChange> end_link_changes(const Robot& robot,
+                                         std::span<const std::size_t> robot_joints,
                                          const MotionView& before, const MotionView& after) {
   const auto ends = robot.end_joints();
   std::vector<double> positions(robot.joints().size());
   const auto place = [&](const MotionView& motion, std::size_t k, std::span<Pose> links) {
     const std::size_t width = robot_joints.size();
-    for (std::size_t j = 0; j < width; ++j) positions[robot_joints[j]] = motion.joints[k * width + j];
+    for (std::size_t j = 0; j < width; ++j)
+      positions[robot_joints[j]] = motion.joints[k * width + j];
     const Pose root = motion.base.empty() ? Pose() : motion.base[k];
     robot.place_links({root.translation, normalized(root.rotation)}, positions, links);
   };
@@ -126,7 +132,8 @@ std::vector<LinkChange> end_link_changes(const Robot& robot, std::span<const std
     }
   }
   std::vector<LinkChange> changes(ends.size());
-  for (std::size_t i = 0; i < ends.size(); ++i) changes[i] = {robot.joints()[ends[i]].link, tallies[i].result()};
+  for (std::size_t i = 0; i < ends.size(); ++i)
+    changes[i] = {robot.joints()[ends[i]].link, tallies[i].result()};
   return changes;
 }
 

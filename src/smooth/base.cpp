@@ -23,7 +23,8 @@ Quaternion rotation_at(std::span<const double> values, std::size_t k) {
 void put(const Pose& pose, const Vector3& origin, const Quaternion& near, std::span<double> row) {
   const Vector3 position = pose.translation - origin;
   const Quaternion q = scaled(normalized(pose.rotation), dot(pose.rotation, near) < 0 ? -2.0 : 2.0);
-  std::ranges::copy(std::array{position.x, position.y, position.z, q.x, q.y, q.z, q.w}, row.begin());
+  std::ranges::copy(std::array{position.x, position.y, position.z, q.x, q.y, q.z, q.w},
+                    row.begin());
 }
 
 std::vector<Pose> to_poses(std::span<const double> values) {
@@ -45,7 +46,8 @@ BaseTerms make_terms(const Timeline& time, Pins pins, const PoseColumns& input,
     }
   }
   if (time.frames() - pins.end < terms.order) {
-    throw Error(fmt::format("too few frames: the base needs {} before those pinned at the end", terms.order));
+    throw Error(fmt::format("too few frames: the base needs {} before those pinned at the end",
+                            terms.order));
   }
   for (std::size_t k = 0; k < time.frames(); ++k) terms.trust.push_back(input.missing(k) ? 0 : 1);
   std::vector<double> bridged = input.values;
@@ -75,15 +77,17 @@ void warn_of_half_turns(const BaseTerms& terms, Warnings& warnings) {
   };
   const auto found = std::ranges::adjacent_find(terms.targets, half_turn);
   if (found == terms.targets.end()) return;
-  warnings.add(fmt::format("the base makes about half a turn between frame {} and the next, so "
-                           "which way it turned is a guess",
-                           found - terms.targets.begin()));
+  warnings.add(
+      fmt::format("the base makes about half a turn between frame {} and the next, so "
+                  "which way it turned is a guess",
+                  found - terms.targets.begin()));
 }
 
 double longest(std::span<const Twist> steps) {
   double largest = 0;
   for (const Twist& step : steps) {
-    largest = std::max(largest, dot(step.translation, step.translation) + dot(step.rotation, step.rotation));
+    largest = std::max(largest,
+                       dot(step.translation, step.translation) + dot(step.rotation, step.rotation));
   }
   return std::sqrt(largest);
 }
@@ -118,7 +122,8 @@ std::pair<double, bool> minimise(BaseTerms& terms, std::vector<Pose>& poses,
     cost = new_cost;
     const double ratio = size / last_size;
     const bool stalled = safe && refactor && ratio > 0.95;
-    if (stalled || size * (iteration > 0 ? std::min(1.0, 3 * ratio) : 1) < negligible) return {cost, true};
+    if (stalled || size * (iteration > 0 ? std::min(1.0, 3 * ratio) : 1) < negligible)
+      return {cost, true};
     refactor = length < 1 || ratio > 0.2;
     last_size = size;
   }

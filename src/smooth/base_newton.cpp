@@ -1,23 +1,12 @@
 #include "smooth/base_newton.hpp"
 
-#include <Eigen/Core>
+#include <utility>
 
+#include "smooth/eigen.hpp"
 #include "trajudge/geometry/se3_batch.hpp"
 
 namespace trajudge::smooth {
 namespace {
-
-using Vector6 = Eigen::Matrix<double, 6, 1>;
-using Matrix6 = Eigen::Matrix<double, 6, 6>;
-
-Vector6 to_eigen(const Axes& axes) { return Vector6(axes.data()); }
-
-Matrix6 to_eigen(const TwistMatrix& matrix) {
-  const auto rows = matrix.to_rows();
-  Matrix6 dense;
-  for (int i = 0; i < 6; ++i) dense.row(i) = to_eigen(rows[i]);
-  return dense;
-}
 
 TwistMatrix inverse(const TwistMatrix& matrix) {
   const auto& [x, y, z] = matrix.diagonal;
@@ -87,8 +76,8 @@ class OrderNewton final : public BaseNewton {
       if (k + order < frames_) pull_increment(k, stage, slope);
       if (k + 1 < frames_) pull_back(k, stage, slope);
       const PoseLog& offset = terms_.offsets[k];
-      const Vector6 force = weight(k, stage, 0).cwiseProduct(to_eigen(offset.twist.to_array()));
-      slope.template head<6>() += to_vector(transposed_times(offset.right, to_twist(force)));
+      const Vector6 force = weight(k, stage, 0).cwiseProduct(to_eigen(offset.twist));
+      slope.template head<6>() += to_eigen(transposed_times(offset.right, to_twist(force)));
       for (int p = 1; p < order; ++p) slope.template segment<6>(6 * p) += rate_slope(k, stage, p);
     }
     slope.head(pinned_entries()).setZero();
@@ -131,9 +120,6 @@ class OrderNewton final : public BaseNewton {
     }
   };
 
-  static Twist to_twist(const Vector6& v) { return {{v[0], v[1], v[2]}, {v[3], v[4], v[5]}}; }
-  static Vector6 to_vector(const Twist& twist) { return to_eigen(twist.to_array()); }
-
   static Twist transposed_times(const TwistMatrix& matrix, const Twist& v) {
     const Matrix3 diagonal = transposed(matrix.diagonal);
     return {diagonal * v.translation,
@@ -163,17 +149,19 @@ class OrderNewton final : public BaseNewton {
   void pull_back(std::size_t k, const Stage& stage, StateVector& slope) const {
     const PoseLog& gap = terms_.gaps[k];
     const Twist pulled = transposed_times(inverse(gap.right), to_twist(slope.template head<6>()));
-    if constexpr (order > 2) slope.template tail<6>() += stage.span[1] * slope.template segment<6>(6);
-    if constexpr (order > 1) slope.template segment<6>(6) += stage.span[0] * to_vector(pulled);
-    slope.template head<6>() = to_vector(transposed_times(gap.left(), pulled));
+    if constexpr (order > 2)
+      slope.template tail<6>() += stage.span[1] * slope.template segment<6>(6);
+    if constexpr (order > 1) slope.template segment<6>(6) += stage.span[0] * to_eigen(pulled);
+    slope.template head<6>() = to_eigen(transposed_times(gap.left(), pulled));
   }
 
   void advance(std::size_t k, const Stage& stage, StateVector& state) const {
     const PoseLog& gap = terms_.gaps[k];
-    Vector6 change = to_vector(gap.left() * to_twist(state.template head<6>()));
+    Vector6 change = to_eigen(gap.left() * to_twist(state.template head<6>()));
     if constexpr (order > 1) change += stage.span[0] * state.template segment<6>(6);
-    if constexpr (order > 2) state.template segment<6>(6) += stage.span[1] * state.template tail<6>();
-    state.template head<6>() = to_vector(inverse(gap.right) * to_twist(change));
+    if constexpr (order > 2)
+      state.template segment<6>(6) += stage.span[1] * state.template tail<6>();
+    state.template head<6>() = to_eigen(inverse(gap.right) * to_twist(change));
     if (k + order < frames_) {
       const Vector6 feedback = gain_at(k).transpose().lazyProduct(state);
       state.template tail<6>() += increments_[k] - feedback;
@@ -219,7 +207,8 @@ class OrderNewton final : public BaseNewton {
 
   void pull_increment(std::size_t k, const Stage& stage, StateVector& slope) {
     Vector6 push = rate_slope(k, stage, order) / stage.span[order - 1];
-    if constexpr (order == 1) push = to_vector(transposed_times(terms_.gaps[k].right, to_twist(push)));
+    if constexpr (order == 1)
+      push = to_eigen(transposed_times(terms_.gaps[k].right, to_twist(push)));
     push += slope.template tail<6>();
     slope -= gain_at(k).lazyProduct(push);
     increments_[k].setZero();
@@ -248,10 +237,11 @@ double BaseTerms::evaluate(std::span<const Pose> poses) {
   Vector6 squares = Vector6::Zero();
   for (std::size_t k = frames; k-- > 0;) {
     const Stage stage = time.stage(k);
-    squares += trust[k] * to_eigen(penalty[0]).cwiseProduct(to_eigen(offsets[k].twist.to_array()).cwiseAbs2());
+    squares += trust[k] * to_eigen(penalty[0]).cwiseProduct(to_eigen(offsets[k].twist).cwiseAbs2());
     for (std::size_t p = 0; p < order && k + p + 1 < frames; ++p) {
-      const Vector6 change = p == 0 ? to_eigen(gaps[k].twist.to_array())
-                                    : Vector6(to_eigen(rates[k + 1][p - 1]) - to_eigen(rates[k][p - 1]));
+      const Vector6 change =
+          p == 0 ? to_eigen(gaps[k].twist)
+                 : Vector6(to_eigen(rates[k + 1][p - 1]) - to_eigen(rates[k][p - 1]));
       Eigen::Map<Vector6> rate(rates[k][p].data());
       rate = change * (1 / stage.span[p]);
       squares += stage.span[p] * to_eigen(penalty[p + 1]).cwiseProduct(rate.cwiseAbs2());

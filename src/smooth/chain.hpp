@@ -3,7 +3,8 @@
 // The normal matrix I + λ·DᵀD loses the input's digits once λ is large, so it is never formed.
 // The unknowns of frame k are instead its position, velocity and acceleration, and jerk leads from
 // each frame to the next. In them every weight and every limit is diagonal. Eliminating the jerks
-// from the last frame to the first (Riccati's recursion) factors the same band without cancellation.
+// from the last frame to the first (Riccati's recursion) factors the same band without
+// cancellation.
 //
 // Time is counted in mean steps. S is double, or the lanes of a kernel with one joint in each.
 #pragma once
@@ -49,7 +50,9 @@ struct Stage {
 class Timeline {
  public:
   explicit Timeline(std::span<const double> t)
-      : t_(t), step_((t.back() - t.front()) / static_cast<double>(t.size() - 1)), rate_(1 / step_) {}
+      : t_(t),
+        step_((t.back() - t.front()) / static_cast<double>(t.size() - 1)),
+        rate_(1 / step_) {}
 
   std::span<const double> stamps() const { return t_; }
   std::size_t frames() const { return t_.size(); }

@@ -42,10 +42,11 @@ void solve_in_lanes(const Columns& columns, std::span<ColumnTask> tasks,
   std::vector<Worker> workers(arena.size());
   const std::size_t groups = (tasks.size() + Lanes::count - 1) / Lanes::count;
   for (std::size_t first = 0; first < groups; first += arena.size()) {
-    arena.for_each(std::min(arena.size(), groups - first), [&](std::size_t i, std::size_t) HWY_ATTR {
-      const auto rest = tasks.subspan((first + i) * Lanes::count);
-      workers[i].solve(columns, rest.first(std::min(rest.size(), Lanes::count)));
-    });
+    arena.for_each(std::min(arena.size(), groups - first),
+                   [&](std::size_t i, std::size_t) HWY_ATTR {
+                     const auto rest = tasks.subspan((first + i) * Lanes::count);
+                     workers[i].solve(columns, rest.first(std::min(rest.size(), Lanes::count)));
+                   });
     done(static_cast<double>(first + 1) / static_cast<double>(groups));
   }
 }

@@ -71,7 +71,8 @@ struct ColumnTask {
 };
 
 /// Solves `tasks`, one in each vector lane. `done` is told their share now and then.
-void solve_each(const Columns& columns, std::span<ColumnTask> tasks, FunctionRef<void(double)> done);
+void solve_each(const Columns& columns, std::span<ColumnTask> tasks,
+                FunctionRef<void(double)> done);
 
 /// Solves every column without limits, and returns the costs. Throws Error, starting with
 /// `label(column)`, for one whose values do not determine a result.

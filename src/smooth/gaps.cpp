@@ -13,8 +13,9 @@ void bridge_gaps(std::span<const double> t, std::span<double> values, std::size_
   for (std::size_t after = 0; after < t.size(); ++after) {
     if (std::isnan(at(after))) continue;
     for (std::size_t k = before ? *before + 1 : 0; k < after; ++k) {
-      at(k) = before ? std::lerp(at(*before), at(after), (t[k] - t[*before]) / (t[after] - t[*before]))
-                     : at(after);
+      at(k) = before
+                  ? std::lerp(at(*before), at(after), (t[k] - t[*before]) / (t[after] - t[*before]))
+                  : at(after);
     }
     before = after;
   }

@@ -61,13 +61,17 @@ class Residuals {
     std::vector<Stretch> found;
     for (std::size_t i = 0; i < peaks.size(); ++i) {
       const std::size_t j = i % width_;
-      const double floor = std::max(least_size, least_share_of_range * std::min(1.0, highest[j] - lowest[j]));
+      const double floor =
+          std::max(least_size, least_share_of_range * std::min(1.0, highest[j] - lowest[j]));
       // The mean is cheap, and rules out nearly every block before the median is needed.
-      const double mean = (sums[i] + sums[i + width_] + sums[i + 2 * width_]) / static_cast<double>(3 * block_);
+      const double mean =
+          (sums[i] + sums[i + width_] + sums[i + 2 * width_]) / static_cast<double>(3 * block_);
       if (peaks[i] <= std::max(floor, 4 * mean)) continue;
       const std::size_t first = i / width_ * block_;
-      const double threshold = std::max(floor, deviations * deviation_per_median * median_around(first, j));
-      if (peaks[i] > threshold) found.push_back({j, first, std::min(frames_, first + block_), threshold});
+      const double threshold =
+          std::max(floor, deviations * deviation_per_median * median_around(first, j));
+      if (peaks[i] > threshold)
+        found.push_back({j, first, std::min(frames_, first + block_), threshold});
     }
     return found;
   }
@@ -75,7 +79,8 @@ class Residuals {
  private:
   double median_around(std::size_t first, std::size_t column) const {
     std::vector<double> sizes;
-    for (std::size_t k = first - std::min(first, block_); k < std::min(frames_, first + 2 * block_); ++k) {
+    for (std::size_t k = first - std::min(first, block_); k < std::min(frames_, first + 2 * block_);
+         ++k) {
       if (!std::isnan(y_[k * width_ + column])) sizes.push_back(at(k, column));
     }
     std::ranges::nth_element(sizes, sizes.begin() + std::ssize(sizes) / 2);
@@ -102,7 +107,8 @@ std::vector<Glitch> find_suspects(const Timeline& time, std::span<const double> 
     for (std::size_t k = first; k < end; ++k) {
       const double size = residuals.at(k, column);
       bool stands_out = size > threshold;
-      for (std::size_t i = k - std::min(k, reach); stands_out && i <= k + reach && i < time.frames(); ++i) {
+      for (std::size_t i = k - std::min(k, reach);
+           stands_out && i <= k + reach && i < time.frames(); ++i) {
         stands_out = size > 0.7 * residuals.at(i, column);
       }
       if (stands_out) suspects.push_back({k, column, size});
@@ -148,7 +154,8 @@ std::vector<Glitch> reweight(const Columns& columns, std::span<const Penalty> pe
 
 std::vector<Glitch> as_base_glitches(std::span<const Glitch> glitches) {
   std::map<std::size_t, double> sizes;
-  for (const Glitch& glitch : glitches) sizes[glitch.frame] = std::max(sizes[glitch.frame], glitch.size);
+  for (const Glitch& glitch : glitches)
+    sizes[glitch.frame] = std::max(sizes[glitch.frame], glitch.size);
   std::vector<Glitch> merged;
   merged.reserve(sizes.size());
   for (const auto& [frame, size] : sizes) merged.push_back({frame, std::nullopt, size});

@@ -61,12 +61,15 @@ class InteriorPoint {
   void start_level(std::size_t order, const Lanes& reach) {
     const Columns& columns = chain_->columns();
     const double unit = std::pow(columns.time.step(), static_cast<double>(order));
-    const auto limits = [&](std::size_t lane) -> const Limits& { return chain_->task(lane).limits; };
+    const auto limits = [&](std::size_t lane) -> const Limits& {
+      return chain_->task(lane).limits;
+    };
     Lanes lower = Lanes::gather([&](std::size_t i) { return unit * limits(i).lowest(order); });
     Lanes upper = Lanes::gather([&](std::size_t i) { return unit * limits(i).highest(order); });
     Level& level = levels_[order];
     level.first = columns.pins.start - std::min(columns.pins.start, order);
-    const std::size_t end = chain_->size() - std::min(chain_->size(), std::max(order, columns.pins.end));
+    const std::size_t end =
+        chain_->size() - std::min(chain_->size(), std::max(order, columns.pins.end));
     const bool limited = any(Lanes(-Limits::none) < lower) || any(upper < Lanes(Limits::none));
     level.rows.resize(limited && end > level.first ? end - level.first : 0);
     level.widening = Lanes(0);
@@ -79,11 +82,12 @@ class InteriorPoint {
     lower = max(lower, min(least, upper) - far);
     upper = min(upper, max(most, lower) + far);
     const Lanes excess = max(Lanes(0), max(lower - least, most - upper));
-    level.widening = Lanes(1.5) * excess + Lanes(0.1) * min(upper - lower, most - least + Lanes(1e-6) * reach);
+    level.widening =
+        Lanes(1.5) * excess + Lanes(0.1) * min(upper - lower, most - least + Lanes(1e-6) * reach);
     for (std::size_t k = level.first; k < end; ++k) {
       const Lanes value = chain_->levels(k)[order];
-      level.rows[k - level.first].sides = {{{value - lower + level.widening, Lanes(0)},
-                                            {upper - value + level.widening, Lanes(0)}}};
+      level.rows[k - level.first].sides = {
+          {{value - lower + level.widening, Lanes(0)}, {upper - value + level.widening, Lanes(0)}}};
     }
   }
 
@@ -173,7 +177,8 @@ class InteriorPoint {
     chain_->newton_step<true>(add, take);
     const Lanes length = Lanes(1) / fastest_fall;
     const Lanes left =
-        min(Lanes(1), abs(Lanes(1) - length + length * length * curvature / (Lanes(bound_count_) * gap_)));
+        min(Lanes(1),
+            abs(Lanes(1) - length + length * length * curvature / (Lanes(bound_count_) * gap_)));
     aimed_gap_ = gap_ * max(left * left * left, Lanes(1e-6));
     trust_in_prediction_ = length;
   }
@@ -194,7 +199,8 @@ class InteriorPoint {
       for_rows(k, [&](std::size_t order, const Level& level, const Row& row) HWY_ATTR {
         for (std::size_t side = 0; side < 2; ++side) {
           const Lanes per_slack = Lanes(1) / row.sides[side].slack;
-          const Lanes push = aim(level, row, side, per_slack) + row.sides[side].force * level.widening;
+          const Lanes push =
+              aim(level, row, side, per_slack) + row.sides[side].force * level.widening;
           cost.slope[order] -= inward(side, push * per_slack);
         }
       });

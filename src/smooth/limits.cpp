@@ -82,13 +82,16 @@ class LimitedJoint {
     const auto t = columns_->time.stamps();
     const auto positions = MotionView{t, columns_->x}.joint(joint_);
     for (std::size_t order = 0; order <= max_order; ++order) {
-      if (limits_.lowest(order) == -Limits::none && limits_.highest(order) == Limits::none) continue;
+      if (limits_.lowest(order) == -Limits::none && limits_.highest(order) == Limits::none)
+        continue;
       const auto values = derivative(t, positions, order);
-      const auto worst = std::ranges::max_element(values, {}, [&](double value) { return excess(value, order); });
+      const auto worst =
+          std::ranges::max_element(values, {}, [&](double value) { return excess(value, order); });
       if (worst != values.end() && !(excess(*worst, order) <= 0 && std::isfinite(task.cost))) {
         throw Error(fmt::format(
             "{}, frame {}: no motion {}keeps the {} limit of {:.6g} together with the others; {}",
-            label_, worst - values.begin(), columns_->pins.any() ? "through the pinned frames " : "was found that ",
+            label_, worst - values.begin(),
+            columns_->pins.any() ? "through the pinned frames " : "was found that ",
             quantity_names[order], nearest_limit(*worst, order),
             columns_->pins.any() ? "pin fewer frames or widen a limit" : "widen a limit"));
       }
@@ -151,13 +154,15 @@ void hold_limits(const Columns& columns, std::span<const Penalty> penalties, con
   const auto t = columns.time.stamps();
   const auto roughness = measure_roughness(t, columns.x);
   double shortest_step = columns.time.step();
-  for (std::size_t k = 1; k < t.size(); ++k) shortest_step = std::min(shortest_step, t[k] - t[k - 1]);
+  for (std::size_t k = 1; k < t.size(); ++k)
+    shortest_step = std::min(shortest_step, t[k] - t[k - 1]);
 
   std::vector<LimitedJoint> joints;
   std::vector<ColumnTask> tasks;
   for (std::size_t j = 0; j < roughness.size(); ++j) {
     if (complies(roughness[j], options.joints[j].limits)) continue;
-    const auto& joint = joints.emplace_back(columns, options, j, rounding_of(roughness[j], shortest_step));
+    const auto& joint =
+        joints.emplace_back(columns, options, j, rounding_of(roughness[j], shortest_step));
     if (columns.pins.any()) joint.check_pins();
     tasks.push_back({j, penalties[j], joint.safe_limits()});
   }

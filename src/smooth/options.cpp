@@ -75,7 +75,8 @@ Weights weights_for_cutoff(double cutoff_hz, std::size_t order, double step) {
 void Limits::tighten(const Limits& other) {
   lower = std::max(other.lower, lower);
   upper = std::min(other.upper, upper);
-  for (std::size_t p = 0; p < max_order; ++p) derivative[p] = std::min(other.derivative[p], derivative[p]);
+  for (std::size_t p = 0; p < max_order; ++p)
+    derivative[p] = std::min(other.derivative[p], derivative[p]);
 }
 
 const JointOptions& Options::joint(std::size_t index) const {
@@ -107,7 +108,8 @@ void check(const MotionView& motion, const Options& options) {
     const std::string label = options.joint_label(j);
     order = std::max(order, joint.weights ? check_weights(*joint.weights, label) : options.order);
     check_limits(joint.limits, label);
-    if (joint.continuous && (joint.limits.lower > -Limits::none || joint.limits.upper < Limits::none)) {
+    if (joint.continuous &&
+        (joint.limits.lower > -Limits::none || joint.limits.upper < Limits::none)) {
       throw Error(label + " is continuous, so it cannot have position limits");
     }
   }

@@ -46,7 +46,8 @@ struct Tally {
     Roughness roughness{lowest[lane], highest[lane]};
     for (std::size_t p = 0; p < max_order; ++p) {
       const Level& level = levels[p];
-      roughness.derivative[p] = {level.peak[lane], sqrt(level.squares / max(level.count, Lanes(1)))[lane]};
+      roughness.derivative[p] = {level.peak[lane],
+                                 sqrt(level.squares / max(level.count, Lanes(1)))[lane]};
     }
     return roughness;
   }

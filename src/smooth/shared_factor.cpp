@@ -81,7 +81,8 @@ class Sweeps {
   void sweep_on(std::size_t k, const Stage stage) {
     const Gain<S> gain = gain_at(k);
     Levels<S> weight;
-    for (std::size_t p = 0; p <= max_order; ++p) weight[p] = S{factor_.penalty()[p] * stage.share[p]};
+    for (std::size_t p = 0; p <= max_order; ++p)
+      weight[p] = S{factor_.penalty()[p] * stage.share[p]};
     const double* y = &y_[k * width_];
     double* x = &x_[k * width_];
     const auto step = [&](Group& group, const S& free_jerk) HWY_ATTR {
@@ -181,7 +182,9 @@ std::vector<double> SharedFactor::solve(std::span<const double> y, std::span<dou
 double SharedFactor::log_determinant() const {
   // The pivots belong to jerks; the factors on them lead back to positions.
   const auto t = time_.stamps();
-  const auto span = [&](std::size_t from, std::size_t to) { return (t[to] - t[from]) / time_.step(); };
+  const auto span = [&](std::size_t from, std::size_t to) {
+    return (t[to] - t[from]) / time_.step();
+  };
   double sum = std::log(first_frame_.d0) + std::log(first_frame_.d1 / std::pow(span(0, 1), 2)) +
                std::log(first_frame_.d2 * std::pow(2 / (span(0, 2) * span(1, 2)), 2));
   double product = 1;

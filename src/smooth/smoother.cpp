@@ -68,7 +68,8 @@ class Run {
   }
 
   ChosenCutoffs cutoffs_for(std::span<const double> values) const {
-    if (!options_.cutoff_hz) return choose_cutoffs(input_.t, values, options_.order, progress(0, 0.4));
+    if (!options_.cutoff_hz)
+      return choose_cutoffs(input_.t, values, options_.order, progress(0, 0.4));
     return {*options_.cutoff_hz, std::vector(values.size() / time_.frames(), *options_.cutoff_hz)};
   }
 
@@ -93,8 +94,9 @@ class Run {
 
   void set_base_strength() {
     if (options_.base_weights) {
-      std::ranges::transform(*options_.base_weights, base_penalties_.begin(),
-                             [&](const Weights& weights) { return to_penalty(weights, time_.step()); });
+      std::ranges::transform(
+          *options_.base_weights, base_penalties_.begin(),
+          [&](const Weights& weights) { return to_penalty(weights, time_.step()); });
       return;
     }
     // Axes turn with the base, so they share the cutoff of the one that moves fastest.
@@ -117,7 +119,8 @@ class Run {
     const std::size_t known = result_.set_aside.size();
     if (input_.joint_count() > 0) {
       solve_free_joints();
-      for (const Glitch& glitch : reweight(joint_columns(), joint_penalties_, result_.strength.cutoff_hz)) {
+      for (const Glitch& glitch :
+           reweight(joint_columns(), joint_penalties_, result_.strength.cutoff_hz)) {
         samples_.remove_joint_value(glitch.frame, *glitch.joint);
         result_.set_aside.push_back(glitch);
       }
@@ -127,7 +130,8 @@ class Run {
       const Columns columns{time_, pins_, samples_.base->values, smoothed};
       const auto penalties = column_penalties(base_penalties_);
       solve_all(columns, penalties, [](std::size_t) -> std::string { return "the base"; });
-      for (const Glitch& glitch : as_base_glitches(reweight(columns, penalties, result_.strength.cutoff_hz))) {
+      for (const Glitch& glitch :
+           as_base_glitches(reweight(columns, penalties, result_.strength.cutoff_hz))) {
         samples_.base->remove(glitch.frame);
         result_.set_aside.push_back(glitch);
       }

@@ -110,7 +110,9 @@ ChosenCutoffs choose_without_gaps(std::span<const double> t, std::span<const dou
   if (best.empty()) return {ladder.cutoff_hz(0), std::vector(width, ladder.cutoff_hz(0))};
   std::ranges::sort(best);
   const int median = best[(best.size() - 1) / 2].first;
-  const auto typical = [&](int rung) { return alike_cutoffs(ladder.cutoff_hz(rung), ladder.cutoff_hz(median)); };
+  const auto typical = [&](int rung) {
+    return alike_cutoffs(ladder.cutoff_hz(rung), ladder.cutoff_hz(median));
+  };
   std::vector<std::size_t> together;
   for (const auto& [rung, column] : best) {
     if (typical(rung)) together.push_back(column);

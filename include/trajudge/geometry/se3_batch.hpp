@@ -12,7 +12,8 @@ namespace trajudge {
 void se3_logs(std::span<const Pose> poses, std::span<PoseLog> logs);
 
 /// logs[i] = se3_log_with_jacobian(between(from[i], to[i]))
-void se3_logs_between(std::span<const Pose> from, std::span<const Pose> to, std::span<PoseLog> logs);
+void se3_logs_between(std::span<const Pose> from, std::span<const Pose> to,
+                      std::span<PoseLog> logs);
 
 /// moved[i] = poses[i]·Exp(scale·steps[i]), normalised. A step may turn by up to 70,000 rad.
 void se3_perturb(std::span<const Pose> poses, std::span<const Twist> steps, double scale,

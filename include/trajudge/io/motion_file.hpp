@@ -31,7 +31,8 @@ struct MotionJoint {
 /// own form. What it assumed goes to `warnings`; what is ambiguous throws Error.
 class MotionFile {
  public:
-  MotionFile(const std::filesystem::path& path, const MotionFileOptions& options, Warnings& warnings);
+  MotionFile(const std::filesystem::path& path, const MotionFileOptions& options,
+             Warnings& warnings);
   MotionFile(const MotionFile&) = delete;
   MotionFile& operator=(const MotionFile&) = delete;
   ~MotionFile();
@@ -50,6 +51,7 @@ class MotionFile {
 
 /// Adds the weights, pins and limits of a JSON or YAML file to `options`, whose joints have their
 /// names. Where there is a limit already, the tighter one holds.
-void read_smoothing_problem(const std::filesystem::path& path, smooth::Options& options, Warnings& warnings);
+void read_smoothing_problem(const std::filesystem::path& path, smooth::Options& options,
+                            Warnings& warnings);
 
 }  // namespace trajudge::io

@@ -44,7 +44,8 @@ struct LinkChange {
 
 /// How far each end link of `robot` lies from where it was. `robot_joints` tells the robot's joint
 /// for each of the motion's; its others stay at 0.
-std::vector<LinkChange> end_link_changes(const Robot& robot, std::span<const std::size_t> robot_joints,
+std::vector<LinkChange> end_link_changes(const Robot& robot,
+                                         std::span<const std::size_t> robot_joints,
                                          const MotionView& before, const MotionView& after);
 
 /// A motion before and after smoothing, with all that a table or a plot shows of it.

@@ -49,7 +49,8 @@ class Robot {
 
   /// T_world_link of each joint's link. There is a position for every joint, which counts unless
   /// the joint is fixed or mimics another.
-  void place_links(const Pose& root, std::span<const double> positions, std::span<Pose> links) const;
+  void place_links(const Pose& root, std::span<const double> positions,
+                   std::span<Pose> links) const;
 
  private:
   std::vector<RobotJoint> joints_;

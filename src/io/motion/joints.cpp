@@ -30,21 +30,26 @@ bool is_bookkeeping(const Sheet& sheet, std::size_t column) {
   const std::string key = sheet.layout().columns[column].key();
   if (key.find("time") != std::string::npos || key.find("stamp") != std::string::npos) return true;
   const auto values = sheet.column(column);
-  if (std::ranges::any_of(values, [](double value) { return value > std::floor(value); })) return false;
+  if (std::ranges::any_of(values, [](double value) { return value > std::floor(value); }))
+    return false;
   std::size_t changes = 0;
   for (std::size_t k = 1; k < values.size(); ++k) changes += values[k] != values[k - 1] ? 1 : 0;
   const auto [least, most] = std::ranges::minmax(values);
   // Whole numbers that change often and widely are an encoder's ticks.
-  return changes > 0 && (std::ranges::is_sorted(values) || !(most - least > 16) || 20 * changes < values.size());
+  return changes > 0 &&
+         (std::ranges::is_sorted(values) || !(most - least > 16) || 20 * changes < values.size());
 }
 
-std::vector<std::size_t> chosen_columns(const TableLayout& layout, std::span<const std::size_t> columns,
+std::vector<std::size_t> chosen_columns(const TableLayout& layout,
+                                        std::span<const std::size_t> columns,
                                         std::span<const std::string> names) {
   std::vector<std::size_t> chosen;
   for (const std::string& name : names) {
-    const std::size_t column = layout.find(name).value_or(parse_number<std::size_t>(name).value_or(0) - 1);
+    const std::size_t column =
+        layout.find(name).value_or(parse_number<std::size_t>(name).value_or(0) - 1);
     if (std::ranges::count(columns, column) == 0) {
-      throw Error(fmt::format("{}: has no column '{}' that could be a joint", layout.path.string(), name));
+      throw Error(
+          fmt::format("{}: has no column '{}' that could be a joint", layout.path.string(), name));
     }
     if (std::ranges::count(chosen, column) == 0) chosen.push_back(column);
   }
@@ -69,7 +74,8 @@ class RobotMatcher {
         return key.ends_with(end) ? key.substr(0, key.size() - end.size()) : key;
       };
       const std::string bare = without(unit_of(column));
-      for (const std::string& spelling : {key, bare, bare + "joint", without("pos"), without("position")}) {
+      for (const std::string& spelling :
+           {key, bare, bare + "joint", without("pos"), without("position")}) {
         auto found = by_key.extract(spelling);
         if (found.empty()) continue;
         joint.joint.robot_joint = found.mapped();
@@ -96,9 +102,12 @@ class RobotMatcher {
       std::erase_if(moving, [&](std::size_t j) { return robot_.joints()[j].mimic.has_value(); });
     }
     if (moving.size() != joints.size()) {
-      throw Error(fmt::format("{}: the URDF does not fit: it has {} moving joints{}, but there are {} joint columns and none has the name of one",
-                              layout_.path.string(), moving.size(),
-                              moving.empty() ? "" : fmt::format(", from '{}' on", robot_.joints()[moving.front()].name), joints.size()));
+      throw Error(fmt::format(
+          "{}: the URDF does not fit: it has {} moving joints{}, but there are {} joint columns "
+          "and none has the name of one",
+          layout_.path.string(), moving.size(),
+          moving.empty() ? "" : fmt::format(", from '{}' on", robot_.joints()[moving.front()].name),
+          joints.size()));
     }
     // Numbered names such as q1, q2 say nothing against the order; any others do.
     const auto stem = [&](const JointColumn& joint) {
@@ -108,8 +117,9 @@ class RobotMatcher {
     for (std::size_t i = 0; i < joints.size(); ++i) {
       const std::string& name = robot_.joints()[moving[i]].name;
       if (stem(joints[i]) != stem(joints.front()) || stem(joints[i]).size() > 8) {
-        throw Error(fmt::format("{}: the URDF does not fit: it has no joint '{}'; in its place is '{}'",
-                                layout_.path.string(), joints[i].joint.name, name));
+        throw Error(
+            fmt::format("{}: the URDF does not fit: it has no joint '{}'; in its place is '{}'",
+                        layout_.path.string(), joints[i].joint.name, name));
       }
       joints[i].joint.robot_joint = moving[i];
       if (layout_.columns[joints[i].column].name.empty()) joints[i].joint.name = name;
@@ -117,7 +127,8 @@ class RobotMatcher {
     warnings_.add(layout_.path.string() + ": assumed that the joints are in the URDF's order");
   }
 
-  void check_leftovers(std::span<const JointColumn> joints, const std::map<std::string, std::size_t>& unmatched) const {
+  void check_leftovers(std::span<const JointColumn> joints,
+                       const std::map<std::string, std::size_t>& unmatched) const {
     std::vector<std::string> absent;
     for (const auto& [key, j] : unmatched) {
       if (!robot_.joints()[j].mimic) absent.push_back(robot_.joints()[j].name);
@@ -126,11 +137,13 @@ class RobotMatcher {
     for (const JointColumn& joint : joints) {
       if (is_matched(joint) || is_bookkeeping(sheet_, joint.column)) continue;
       throw Error(fmt::format(
-          "{}: the URDF does not fit: it has no joint '{}', and there is no column for its '{}'; rename the column, or list the joints with --joints",
+          "{}: the URDF does not fit: it has no joint '{}', and there is no column for its '{}'; "
+          "rename the column, or list the joints with --joints",
           layout_.path.string(), joint.joint.name, nearest_name(joint.joint.name, absent)));
     }
-    warnings_.add(fmt::format("{}: has no column for {} of the URDF's joints, such as '{}'; they are taken to be at 0",
-                              layout_.path.string(), absent.size(), absent.front()));
+    warnings_.add(fmt::format(
+        "{}: has no column for {} of the URDF's joints, such as '{}'; they are taken to be at 0",
+        layout_.path.string(), absent.size(), absent.front()));
   }
 
   const Sheet& sheet_;
@@ -150,7 +163,9 @@ std::vector<JointColumn> find_joints(const Sheet& sheet, std::vector<std::size_t
   for (const std::size_t column : columns) {
     joints.push_back({column, {name_of(layout, column)}, scale_of(layout.columns[column])});
   }
-  const auto bookkeeping = [&](const JointColumn& joint) { return is_bookkeeping(sheet, joint.column); };
+  const auto bookkeeping = [&](const JointColumn& joint) {
+    return is_bookkeeping(sheet, joint.column);
+  };
   if (options.robot != nullptr) {
     RobotMatcher(sheet, *options.robot, warnings).match(joints);
   } else if (options.guess_roles && options.joints.empty()) {
@@ -158,7 +173,8 @@ std::vector<JointColumn> find_joints(const Sheet& sheet, std::vector<std::size_t
   }
   std::vector<std::string> left;
   for (const std::size_t column : columns) {
-    if (std::ranges::count(joints, column, &JointColumn::column) == 0) left.push_back(name_of(layout, column));
+    if (std::ranges::count(joints, column, &JointColumn::column) == 0)
+      left.push_back(name_of(layout, column));
   }
   if (!left.empty()) {
     warnings.add(fmt::format("{}: took these columns for no joints and left them as they are: {}",

@@ -14,7 +14,8 @@ namespace {
 /// Rows are turned into columns and back in blocks that stay in the cache.
 constexpr std::size_t block_rows = 64;
 
-std::vector<double> read_times(const Sheet& sheet, const Roles& roles, std::optional<double> rate_hz) {
+std::vector<double> read_times(const Sheet& sheet, const Roles& roles,
+                               std::optional<double> rate_hz) {
   std::vector<double> t(sheet.rows());
   if (rate_hz) {
     if (!(*rate_hz > 0 && std::isfinite(*rate_hz))) {
@@ -27,8 +28,8 @@ std::vector<double> read_times(const Sheet& sheet, const Roles& roles, std::opti
   for (std::size_t k = 0; k < t.size(); ++k) {
     if (!std::isfinite(t[k])) throw Error(sheet.place(k) + ": the row has no time");
     if (k > 0 && t[k] <= t[k - 1]) {
-      throw Error(fmt::format("{}: time {}; remove the row, or give a regular rate with --rate", sheet.place(k),
-                              t[k] == t[k - 1] ? "stands still" : "goes back"));
+      throw Error(fmt::format("{}: time {}; remove the row, or give a regular rate with --rate",
+                              sheet.place(k), t[k] == t[k - 1] ? "stands still" : "goes back"));
     }
   }
   return t;
@@ -36,7 +37,9 @@ std::vector<double> read_times(const Sheet& sheet, const Roles& roles, std::opti
 
 /// A tracker that has lost its body writes zeros, which become a gap.
 Pose read_pose(const Sheet& sheet, const PoseColumns& columns, std::size_t row) {
-  const auto at = [&](std::optional<std::size_t> column) { return column ? sheet.column(*column)[row] : 0; };
+  const auto at = [&](std::optional<std::size_t> column) {
+    return column ? sheet.column(*column)[row] : 0;
+  };
   const auto& [x, y, z] = columns.position;
   const Quaternion gap{std::nan("")};
   Pose pose{columns.metres_per_unit * Vector3{at(x), at(y), at(z)}, gap};
@@ -87,7 +90,8 @@ struct MotionFile::Source {
   Roles roles;
 };
 
-MotionFile::MotionFile(const std::filesystem::path& path, const MotionFileOptions& options, Warnings& warnings)
+MotionFile::MotionFile(const std::filesystem::path& path, const MotionFileOptions& options,
+                       Warnings& warnings)
     : source_(std::make_unique<Source>(Sheet::read(path, warnings))) {
   const Sheet& sheet = *source_->sheet;
   const std::size_t rows = sheet.rows();
@@ -106,7 +110,8 @@ MotionFile::MotionFile(const std::filesystem::path& path, const MotionFileOption
     }
   }
   for (const JointColumn& column : roles.joints) joints.push_back(column.joint);
-  for (std::size_t k = 0; k < rows && roles.base; ++k) motion.base.push_back(read_pose(sheet, *roles.base, k));
+  for (std::size_t k = 0; k < rows && roles.base; ++k)
+    motion.base.push_back(read_pose(sheet, *roles.base, k));
 }
 
 MotionFile::~MotionFile() = default;
@@ -116,7 +121,8 @@ void MotionFile::write(const std::filesystem::path& path, const smooth::MotionVi
   const std::size_t rows = sheet->rows();
   const std::size_t width = roles.joints.size();
   NewColumns columns;
-  for (const JointColumn& joint : roles.joints) columns.emplace_back(joint.column, std::vector<double>(rows));
+  for (const JointColumn& joint : roles.joints)
+    columns.emplace_back(joint.column, std::vector<double>(rows));
   for (std::size_t first = 0; first < rows; first += block_rows) {
     for (std::size_t j = 0; j < width; ++j) {
       const double scale = roles.joints[j].scale;

@@ -27,7 +27,8 @@ std::vector<double> numbers_of(const YamlNode* node, std::size_t count, double a
     node->refuse(fmt::format("'{}' has {} values, but the motion needs {}", node->key,
                              node->children.size(), count));
   }
-  for (std::size_t i = 0; i < count; ++i) numbers[i] = number_or(list ? node->children[i] : *node, absent);
+  for (std::size_t i = 0; i < count; ++i)
+    numbers[i] = number_or(list ? node->children[i] : *node, absent);
   return numbers;
 }
 
@@ -35,7 +36,8 @@ void refuse_unknown_keys(const YamlNode& map, const std::vector<std::string>& kn
   if (map.kind != YamlNode::Kind::map) map.refuse("expected keys with values");
   for (const YamlNode& child : map.children) {
     if (std::ranges::count(known, lower_case(child.key)) > 0) continue;
-    child.refuse(fmt::format("the key '{}' is unknown; did you mean '{}'?", child.key, nearest_name(child.key, known)));
+    child.refuse(fmt::format("the key '{}' is unknown; did you mean '{}'?", child.key,
+                             nearest_name(child.key, known)));
   }
 }
 
@@ -70,11 +72,13 @@ void read_count(const YamlNode* node, std::size_t& count) {
 
 }  // namespace
 
-void read_smoothing_problem(const std::filesystem::path& path, smooth::Options& options, Warnings& warnings) {
+void read_smoothing_problem(const std::filesystem::path& path, smooth::Options& options,
+                            Warnings& warnings) {
   const YamlNode root = read_yaml(path);
   if (root.kind != YamlNode::Kind::map) root.refuse("expected keys with values");
-  const std::vector<std::string> known{"joint_weights", "base_weights", "pin_start", "pin_end", "continuous",
-                                       "lower", "upper", "max_velocity", "max_acceleration", "max_jerk"};
+  const std::vector<std::string> known{
+      "joint_weights", "base_weights", "pin_start",    "pin_end",          "continuous",
+      "lower",         "upper",        "max_velocity", "max_acceleration", "max_jerk"};
   std::vector<std::string> ignored;
   for (const YamlNode& child : root.children) {
     if (std::ranges::count(known, lower_case(child.key)) == 0) ignored.push_back(child.key);
@@ -97,7 +101,8 @@ void read_smoothing_problem(const std::filesystem::path& path, smooth::Options& 
   if (const YamlNode* node = root.find("continuous")) {
     for (const YamlNode& name : node->as_list()) {
       const auto joint = std::ranges::find(joints, name.as_text(), &smooth::JointOptions::name);
-      if (joint == joints.end()) name.refuse(fmt::format("the motion has no joint '{}'", name.text));
+      if (joint == joints.end())
+        name.refuse(fmt::format("the motion has no joint '{}'", name.text));
       joint->continuous = true;
     }
   }

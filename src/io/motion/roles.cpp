@@ -33,7 +33,8 @@ class RoleFinder {
     if (!roles_.time) find_time_by_values();
     if (guessed_quaternion_) order_quaternion();
     roles_.joints = find_joints(sheet_, free_, options_, warnings_);
-    if (roles_.joints.empty() && !roles_.base) throw Error(layout_.path.string() + ": has no column to smooth");
+    if (roles_.joints.empty() && !roles_.base)
+      throw Error(layout_.path.string() + ": has no column to smooth");
     return roles_;
   }
 
@@ -71,18 +72,23 @@ class RoleFinder {
   }
 
   bool is_quaternion(std::size_t first) const {
-    const auto names_joint = [&](const RobotJoint& joint) { return layout_.find(joint.name) == free_[first]; };
-    return mostly(first, 4, [](const auto& at) {
-             const Quaternion q{at(0), at(1), at(2), at(3)};
-             return std::abs(dot(q, q) - 1) < 0.01;
-           }) &&
-           (options_.robot == nullptr || std::ranges::none_of(options_.robot->joints(), names_joint));
+    const auto names_joint = [&](const RobotJoint& joint) {
+      return layout_.find(joint.name) == free_[first];
+    };
+    return mostly(first, 4,
+                  [](const auto& at) {
+                    const Quaternion q{at(0), at(1), at(2), at(3)};
+                    return std::abs(dot(q, q) - 1) < 0.01;
+                  }) &&
+           (options_.robot == nullptr ||
+            std::ranges::none_of(options_.robot->joints(), names_joint));
   }
 
   bool is_matrix(std::size_t first) const {
     const std::size_t rest = free_.size() - first;
     return (rest == 12 || rest == 16) && mostly(first, 12, [](const auto& at) {
-             return nearest_rotation(matrix_of([&](std::size_t k) { return at(k + k / 3); })).has_value();
+             return nearest_rotation(matrix_of([&](std::size_t k) { return at(k + k / 3); }))
+                 .has_value();
            });
   }
 
@@ -100,16 +106,19 @@ class RoleFinder {
     std::size_t leading = 0;
     while (leading < std::min<std::size_t>(2, free_.size()) && rises(free_[leading])) ++leading;
     const auto take_quaternion = [&](std::size_t first) {
-      roles_.base.emplace().quaternion = {free_[first], free_[first + 1], free_[first + 2], free_[first + 3]};
+      roles_.base.emplace().quaternion = {free_[first], free_[first + 1], free_[first + 2],
+                                          free_[first + 3]};
       guessed_quaternion_ = true;
     };
     // Without a time so far, the reading that has one comes first.
     const bool wants_time = !roles_.time && !options_.rate_hz && !sheet_.rate_hz();
-    for (const std::size_t first : wants_time ? std::array<std::size_t, 3>{1, 2, 0} : std::array<std::size_t, 3>{0, 1, 2}) {
+    for (const std::size_t first :
+         wants_time ? std::array<std::size_t, 3>{1, 2, 0} : std::array<std::size_t, 3>{0, 1, 2}) {
       if (first > leading) continue;
       if (is_matrix(first)) {
         auto& base = roles_.base.emplace();
-        for (std::size_t k = 0; k < 9; ++k) (base.matrix ? *base.matrix : base.matrix.emplace())[k] = free_[first + k + k / 3];
+        for (std::size_t k = 0; k < 9; ++k)
+          (base.matrix ? *base.matrix : base.matrix.emplace())[k] = free_[first + k + k / 3];
         base.position = {free_[first + 3], free_[first + 7], free_[first + 11]};
         free_.resize(first + 12);
         return;
@@ -122,7 +131,8 @@ class RoleFinder {
     }
     for (std::size_t first = 0; first + 4 <= free_.size(); ++first) {
       if ((key(free_[first]).ends_with('w') || key(free_[first + 3]).ends_with('w') ||
-           (first <= leading && first + 4 == free_.size())) && is_quaternion(first)) {
+           (first <= leading && first + 4 == free_.size())) &&
+          is_quaternion(first)) {
         take_quaternion(first);
         return;
       }
@@ -134,7 +144,8 @@ class RoleFinder {
   bool is_counter(std::size_t column) const {
     const auto values = sheet_.column(column);
     return std::abs(values.front()) < 1e7 &&
-           std::ranges::adjacent_find(values, [](double a, double b) { return b - a != 1; }) == values.end();
+           std::ranges::adjacent_find(
+               values, [](double a, double b) { return b - a != 1; }) == values.end();
   }
 
   void find_time_by_values() {
@@ -143,16 +154,20 @@ class RoleFinder {
       return roles_.base && roles_.base->position[0] && free_.front() < *roles_.base->position[0];
     };
     if (!free_.empty() && is_counter(free_.front()) && !options_.time_unit) claim(free_.front());
-    const bool could_be_time = !free_.empty() && rises(free_.front()) && (before_base() || !roles_.base || !roles_.base->position[0]);
+    const bool could_be_time = !free_.empty() && rises(free_.front()) &&
+                               (before_base() || !roles_.base || !roles_.base->position[0]);
     if (has_rate) {
       if (could_be_time && before_base()) claim(free_.front());
       return;
     }
     if (!could_be_time || (!key(free_.front()).empty() && !options_.time_unit)) {
-      throw Error(layout_.path.string() + ": has no time column; give the frames per second with --rate, or name the column t");
+      throw Error(
+          layout_.path.string() +
+          ": has no time column; give the frames per second with --rate, or name the column t");
     }
     roles_.time = time_column_at(layout_, free_.front(), options_.time_unit, warnings_);
-    if (!before_base()) note(fmt::format("column {} is the time; --rate says otherwise", free_.front() + 1));
+    if (!before_base())
+      note(fmt::format("column {} is the time; --rate says otherwise", free_.front() + 1));
     claim(free_.front());
   }
 
@@ -160,7 +175,8 @@ class RoleFinder {
   bool looks_w_first(const std::array<std::size_t, 4>& columns) const {
     std::array<double, 4> squares{};
     for (std::size_t i = 0; i < squares.size(); ++i) {
-      for (const double value : sheet_.column(columns[i])) squares[i] += std::isnan(value) ? 0 : value * value;
+      for (const double value : sheet_.column(columns[i]))
+        squares[i] += std::isnan(value) ? 0 : value * value;
     }
     return squares[0] > squares[1] + squares[2];
   }
@@ -168,13 +184,15 @@ class RoleFinder {
   void order_quaternion() {
     auto& columns = *roles_.base->quaternion;
     const bool named = key(columns[0]).ends_with('w') || key(columns[3]).ends_with('w');
-    const bool euroc = roles_.time && roles_.time->unit == TimeUnit::ns && layout_.dialect.separator != ' ';
+    const bool euroc =
+        roles_.time && roles_.time->unit == TimeUnit::ns && layout_.dialect.separator != ' ';
     const bool tum = roles_.time && !euroc && layout_.columns.size() == 8;
-    const bool w_first = named ? key(columns[0]).ends_with('w')
-                               : options_.w_first.value_or(!tum && (euroc || looks_w_first(columns)));
+    const bool w_first = named
+                             ? key(columns[0]).ends_with('w')
+                             : options_.w_first.value_or(!tum && (euroc || looks_w_first(columns)));
     if (!named && !tum && !options_.w_first) {
-      note(fmt::format("columns {} to {} are the base's {}; --quaternion says otherwise", columns[0] + 1,
-                       columns[3] + 1, w_first ? "qw qx qy qz" : "qx qy qz qw"));
+      note(fmt::format("columns {} to {} are the base's {}; --quaternion says otherwise",
+                       columns[0] + 1, columns[3] + 1, w_first ? "qw qx qy qz" : "qx qy qz qw"));
     }
     if (w_first) std::ranges::rotate(columns, columns.begin() + 1);
   }

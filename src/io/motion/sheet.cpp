@@ -34,17 +34,22 @@ class TextSheet final : public Sheet {
   const TableLayout& layout() const override { return table_.layout(); }
   std::size_t rows() const override { return table_.rows(); }
   std::span<const double> column(std::size_t index) const override { return table_.column(index); }
-  std::string place(std::size_t row) const override { return layout().place(table_.line_number(row)); }
+  std::string place(std::size_t row) const override {
+    return layout().place(table_.line_number(row));
+  }
 
   std::vector<double> seconds(const TimeColumn& time) const override {
-    if (!time.nanoseconds && std::abs(column(time.column).front()) < small_seconds) return Sheet::seconds(time);
+    if (!time.nanoseconds && std::abs(column(time.column).front()) < small_seconds)
+      return Sheet::seconds(time);
     const auto stamps = table_.stamps(time);
     std::vector<double> seconds(stamps.size());
-    std::ranges::transform(stamps, seconds.begin(), [&](Stamp stamp) { return to_seconds(stamp - stamps.front()); });
+    std::ranges::transform(stamps, seconds.begin(),
+                           [&](Stamp stamp) { return to_seconds(stamp - stamps.front()); });
     return seconds;
   }
 
-  void write(const std::filesystem::path& path, std::span<const ColumnReplacement> replacements) const override {
+  void write(const std::filesystem::path& path,
+             std::span<const ColumnReplacement> replacements) const override {
     check_extension(path, "");
     OutputFile file(path);
     table_.write(file, replacements);
@@ -71,17 +76,22 @@ class ArraySheet final : public Sheet {
   const TableLayout& layout() const override { return layout_; }
   std::size_t rows() const override { return columns_.front().size(); }
   std::span<const double> column(std::size_t index) const override { return columns_[index]; }
-  std::string place(std::size_t row) const override { return fmt::format("{}, row {}", layout_.path.string(), row); }
+  std::string place(std::size_t row) const override {
+    return fmt::format("{}, row {}", layout_.path.string(), row);
+  }
   std::optional<double> rate_hz() const override { return rate_hz_; }
 
-  void write(const std::filesystem::path& path, std::span<const ColumnReplacement> replacements) const override {
+  void write(const std::filesystem::path& path,
+             std::span<const ColumnReplacement> replacements) const override {
     check_extension(path, archive_ ? ".npz" : ".npy");
     std::vector<std::span<const double>> columns(columns_.begin(), columns_.end());
     for (const auto& [index, values] : replacements) columns[index] = values;
     std::vector<ZipMember> members = members_;
     for (const Part& part : parts_) {
       const auto own = std::span(columns).subspan(part.first_column, part.width);
-      const auto replaced = [&](const ColumnReplacement& r) { return r.column - part.first_column < part.width; };
+      const auto replaced = [&](const ColumnReplacement& r) {
+        return r.column - part.first_column < part.width;
+      };
       if (std::ranges::none_of(replacements, replaced)) continue;
       std::vector<double> values(rows() * part.width);
       for (std::size_t k = 0; k < rows(); ++k) {
@@ -123,8 +133,10 @@ class ArraySheet final : public Sheet {
   void take(std::size_t member, const std::vector<std::string>& names = {}) {
     const NpyArray array = parse_npy(members_[member].content, place_of(member));
     const auto& shape = array.shape;
-    if (shape.empty() || shape.size() > 2 || array.values.empty() || (!columns_.empty() && shape[0] != rows())) {
-      throw Error(fmt::format("{}: its shape is ({}), but must be (frames, columns)", place_of(member), fmt::join(shape, ", ")));
+    if (shape.empty() || shape.size() > 2 || array.values.empty() ||
+        (!columns_.empty() && shape[0] != rows())) {
+      throw Error(fmt::format("{}: its shape is ({}), but must be (frames, columns)",
+                              place_of(member), fmt::join(shape, ", ")));
     }
     const std::size_t width = array.values.size() / shape[0];
     const std::size_t first = columns_.size();
@@ -137,7 +149,9 @@ class ArraySheet final : public Sheet {
       // Names belong to the last columns: a base pose may come before the joints.
       const bool named = names.size() <= width && j + names.size() >= width;
       const auto sample = column(first + j).first(std::min<std::size_t>(rows(), 100));
-      layout_.columns.push_back({named ? names[j + names.size() - width] : "", ColumnKind::number, {sample.begin(), sample.end()}});
+      layout_.columns.push_back({named ? names[j + names.size() - width] : "",
+                                 ColumnKind::number,
+                                 {sample.begin(), sample.end()}});
     }
     if (!archive_) members_[member].content = {};
   }
@@ -147,7 +161,8 @@ class ArraySheet final : public Sheet {
     const auto position = find({"root_pos", "base_pos", "root_trans"});
     const auto rotation = find({"root_rot", "root_quat", "base_rot", "base_quat"});
     const auto poses = find({"poses", "pose", "base", "base_pose", "root_pose"});
-    auto joints = find({"joints", "q", "qpos", "joint_pos", "joint_positions", "dof_pos", "dof", "positions", "arr_0"});
+    auto joints = find({"joints", "q", "qpos", "joint_pos", "joint_positions", "dof_pos", "dof",
+                        "positions", "arr_0"});
     const auto rate = find({"fps", "rate", "frame_rate"});
     const auto names = find({"joint_names", "dof_names", "names"});
     if (!joints && !poses && !(position && rotation)) {
@@ -156,7 +171,9 @@ class ArraySheet final : public Sheet {
         if (i != time && i != rate && i != names) others.push_back(i);
       }
       if (others.size() != 1) {
-        throw Error(layout_.path.string() + ": it is unclear which array holds the motion; name it joints, q, qpos or dof_pos");
+        throw Error(
+            layout_.path.string() +
+            ": it is unclear which array holds the motion; name it joints, q, qpos or dof_pos");
       }
       joints = others.front();
     }
@@ -167,7 +184,8 @@ class ArraySheet final : public Sheet {
     } else if (poses) {
       take(*poses);
     }
-    if (joints) take(*joints, names ? parse_npy_texts(members_[*names].content) : std::vector<std::string>());
+    if (joints)
+      take(*joints, names ? parse_npy_texts(members_[*names].content) : std::vector<std::string>());
     if (rate) {
       const auto values = parse_npy(members_[*rate].content, place_of(*rate)).values;
       if (values.size() == 1 && !time) rate_hz_ = values.front();
@@ -189,7 +207,8 @@ std::vector<double> Sheet::seconds(const TimeColumn& time) const {
   const double units_per_second = std::pow(10.0, 9 - static_cast<int>(time.unit));
   const double start = std::abs(values.front()) < small_seconds ? 0 : values.front();
   std::vector<double> seconds(values.size());
-  std::ranges::transform(values, seconds.begin(), [&](double value) { return (value - start) / units_per_second; });
+  std::ranges::transform(values, seconds.begin(),
+                         [&](double value) { return (value - start) / units_per_second; });
   return seconds;
 }
 

@@ -22,21 +22,26 @@ class UrdfReader {
 
   Robot read() {
     pugi::xml_document document;
-    const auto parsed = document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
+    const auto parsed =
+        document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
     if (!parsed) {
-      throw Error(fmt::format("{}: not valid XML: {}", place(parsed.offset), lower_case(parsed.description())));
+      throw Error(fmt::format("{}: not valid XML: {}", place(parsed.offset),
+                              lower_case(parsed.description())));
     }
     const pugi::xml_node robot = document.child("robot");
     if (robot.empty()) throw Error(path_.string() + ": has no <robot> element; give a URDF");
     for (const pugi::xml_node node : robot.children()) {
       if (std::string_view(node.name()).starts_with("xacro:")) {
-        throw Error(place(node.offset_debug()) + ": this is a xacro file; expand it with xacro first");
+        throw Error(place(node.offset_debug()) +
+                    ": this is a xacro file; expand it with xacro first");
       }
     }
     for (const pugi::xml_node node : robot.children("joint")) {
       const std::size_t index = by_name_.size();
-      if (!by_name_.emplace(node.attribute("name").value(), index).second) refuse(node, "it appears twice");
-      if (!by_link_.emplace(link_of(node, "child"), index).second) refuse(node, "its child has another parent");
+      if (!by_name_.emplace(node.attribute("name").value(), index).second)
+        refuse(node, "it appears twice");
+      if (!by_link_.emplace(link_of(node, "child"), index).second)
+        refuse(node, "its child has another parent");
     }
     std::vector<RobotJoint> joints;
     for (const pugi::xml_node node : robot.children("joint")) joints.push_back(read_joint(node));
@@ -54,7 +59,8 @@ class UrdfReader {
   }
 
   std::string about(pugi::xml_node joint, std::string_view remark) const {
-    return fmt::format("{}: joint '{}': {}", place(joint.offset_debug()), joint.attribute("name").value(), remark);
+    return fmt::format("{}: joint '{}': {}", place(joint.offset_debug()),
+                       joint.attribute("name").value(), remark);
   }
 
   [[noreturn]] void refuse(pugi::xml_node joint, std::string_view cause) const {
@@ -69,7 +75,8 @@ class UrdfReader {
 
   /// The numbers of an attribute of a child of `joint`, or `numbers` if it is absent.
   template <std::size_t count>
-  std::array<double, count> read_numbers(pugi::xml_node joint, const char* element, const char* name,
+  std::array<double, count> read_numbers(pugi::xml_node joint, const char* element,
+                                         const char* name,
                                          std::array<double, count> numbers) const {
     const pugi::xml_attribute attribute = joint.child(element).attribute(name);
     if (attribute.empty()) return numbers;
@@ -88,7 +95,8 @@ class UrdfReader {
     return numbers;
   }
 
-  double read_number(pugi::xml_node joint, const char* element, const char* name, double absent) const {
+  double read_number(pugi::xml_node joint, const char* element, const char* name,
+                     double absent) const {
     return read_numbers<1>(joint, element, name, {absent})[0];
   }
 
@@ -111,8 +119,9 @@ class UrdfReader {
     const double upper = read_number(node, "limit", "upper", 0);
     if (lower > upper) refuse(node, "its lower limit is above its upper limit");
     if (lower == 0 && upper == 0) {
-      warnings_.add(fmt::format("{}: joint '{}' has no position limits, or both at 0, so none is held",
-                                path_.string(), joint.name));
+      warnings_.add(
+          fmt::format("{}: joint '{}' has no position limits, or both at 0, so none is held",
+                      path_.string(), joint.name));
       return;
     }
     joint.lower = lower;
@@ -126,8 +135,9 @@ class UrdfReader {
     }
     const auto [x, y, z] = read_numbers<3>(node, "origin", "xyz", {});
     const auto [roll, pitch, yaw] = read_numbers<3>(node, "origin", "rpy", {});
-    joint.origin = {{x, y, z},
-                    so3_exp(Vector3{0, 0, yaw}) * so3_exp(Vector3{0, pitch, 0}) * so3_exp(Vector3{roll, 0, 0})};
+    joint.origin = {
+        {x, y, z},
+        so3_exp(Vector3{0, 0, yaw}) * so3_exp(Vector3{0, pitch, 0}) * so3_exp(Vector3{roll, 0, 0})};
     if (!joint.moves()) return joint;
 
     const auto axis = read_numbers<3>(node, "axis", "xyz", {1, 0, 0});
