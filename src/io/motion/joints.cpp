@@ -161,7 +161,8 @@ std::vector<JointColumn> find_joints(const Sheet& sheet, std::vector<std::size_t
   std::vector<JointColumn> joints;
   joints.reserve(columns.size());
   for (const std::size_t column : columns) {
-    joints.push_back({column, {name_of(layout, column)}, scale_of(layout.columns[column])});
+    MotionJoint joint{name_of(layout, column)};
+    joints.emplace_back(column, std::move(joint), scale_of(layout.columns[column]));
   }
   const auto bookkeeping = [&](const JointColumn& joint) {
     return is_bookkeeping(sheet, joint.column);
