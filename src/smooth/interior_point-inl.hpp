@@ -57,8 +57,9 @@ class InteriorPoint {
     std::vector<Row> rows;  ///< From frame `first` on; those before and after are pinned or absent.
   };
 
-  /// Lays out the limits of level `order`, with no forces yet.
-  void start_level(std::size_t order, const Lanes& reach) {
+  /// Lays out the limits of level `order`, with no forces yet. Returns how many times wider than
+  /// the true ones they start.
+  Lanes start_level(std::size_t order, const Lanes& reach) {
     const Columns& columns = chain_->columns();
     const double unit = std::pow(columns.time.step(), static_cast<double>(order));
     const auto limits = [&](std::size_t lane) -> const Limits& {
@@ -73,7 +74,7 @@ class InteriorPoint {
     const bool limited = any(Lanes(-Limits::none) < lower) || any(upper < Lanes(Limits::none));
     level.rows.resize(limited && end > level.first ? end - level.first : 0);
     level.widening = Lanes(0);
-    if (level.rows.empty()) return;
+    if (level.rows.empty()) return Lanes(1);
     if (order == 1 || order == 2) chain_->expect_damping();
 
     const auto [least, most] = extremes(order, level.first, end);
@@ -89,6 +90,7 @@ class InteriorPoint {
       level.rows[k - level.first].sides = {
           {{value - lower + level.widening, Lanes(0)}, {upper - value + level.widening, Lanes(0)}}};
     }
+    return Lanes(1) + level.widening / (upper - lower);
   }
 
   std::array<Lanes, 2> extremes(std::size_t order, std::size_t first, std::size_t end) const {
@@ -107,11 +109,14 @@ class InteriorPoint {
     // How far a limit may have to move a frame.
     const Lanes reach = max(most, lower) - min(least, upper) + Lanes(1e-12);
     bound_count_ = 0;
+    Lanes stretch(1);
     for (std::size_t order = 0; order <= max_order; ++order) {
-      start_level(order, reach);
+      stretch = max(stretch, start_level(order, reach));
       bound_count_ += 2 * static_cast<double>(levels_[order].rows.size());
     }
-    first_gap_ = gap_ = Lanes(0.01) * chain_->penalty()[0] * reach * reach;
+    natural_gap_ = Lanes(0.01) * chain_->penalty()[0] * reach * reach;
+    // Forces must start as large as the true limits will need them, or the steps stall.
+    gap_ = natural_gap_ * stretch;
     widening_left_ = Lanes(1);
     for (Level& level : levels_) {
       for (Row& row : level.rows) {
@@ -122,7 +127,7 @@ class InteriorPoint {
   }
 
   LaneMask unfinished(const Lanes& cost, double leniency) const {
-    const Lanes small_gap = Lanes(1e-13 / bound_count_) * cost + Lanes(1e-22) * first_gap_;
+    const Lanes small_gap = Lanes(1e-13 / bound_count_) * cost + Lanes(1e-22) * natural_gap_;
     return (Lanes(leniency) * small_gap < gap_) | (Lanes(leniency * 1e-14) < widening_left_);
   }
 
@@ -243,7 +248,7 @@ class InteriorPoint {
   }
 
   Lanes gap_;  ///< The mean product of slack and force, which is zero at the optimum.
-  Lanes first_gap_;
+  Lanes natural_gap_;
   Lanes aimed_gap_;
   Lanes trust_in_prediction_;
   Lanes widening_left_;  ///< As a share of that at the start.

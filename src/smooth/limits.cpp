@@ -19,11 +19,23 @@ bool complies(const Roughness& roughness, const Limits& limits) {
   return within;
 }
 
+/// The least time that each order of divided difference divides by.
+Levels<double> shortest_spans(std::span<const double> t) {
+  Levels<double> spans;
+  spans.fill(Limits::none);
+  for (std::size_t p = 1; p <= max_order; ++p) {
+    for (std::size_t k = p; k < t.size(); ++k) spans[p] = std::min(spans[p], t[k] - t[k - p]);
+    spans[p] /= static_cast<double>(p);
+  }
+  return spans;
+}
+
 /// How much the rounding of a joint's positions can change each of its derivatives.
-Levels<double> rounding_of(const Roughness& roughness, double shortest_step) {
+Levels<double> rounding_of(const Roughness& roughness, const Levels<double>& shortest_spans) {
   const double size = std::max({1.0, std::abs(roughness.lowest), std::abs(roughness.highest)});
   Levels<double> rounding{16 * std::numeric_limits<double>::epsilon() * size};
-  for (std::size_t p = 1; p <= max_order; ++p) rounding[p] = rounding[p - 1] * 2 / shortest_step;
+  for (std::size_t p = 1; p <= max_order; ++p)
+    rounding[p] = rounding[p - 1] * 2 / shortest_spans[p];
   return rounding;
 }
 
@@ -153,16 +165,13 @@ void hold_limits(const Columns& columns, std::span<const Penalty> penalties, con
   if (std::ranges::none_of(options.joints, limited)) return;
   const auto t = columns.time.stamps();
   const auto roughness = measure_roughness(t, columns.x);
-  double shortest_step = columns.time.step();
-  for (std::size_t k = 1; k < t.size(); ++k)
-    shortest_step = std::min(shortest_step, t[k] - t[k - 1]);
+  const auto spans = shortest_spans(t);
 
   std::vector<LimitedJoint> joints;
   std::vector<ColumnTask> tasks;
   for (std::size_t j = 0; j < roughness.size(); ++j) {
     if (complies(roughness[j], options.joints[j].limits)) continue;
-    const auto& joint =
-        joints.emplace_back(columns, options, j, rounding_of(roughness[j], shortest_step));
+    const auto& joint = joints.emplace_back(columns, options, j, rounding_of(roughness[j], spans));
     if (columns.pins.any()) joint.check_pins();
     tasks.push_back({j, penalties[j], joint.safe_limits()});
   }

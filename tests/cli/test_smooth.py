@@ -24,7 +24,7 @@ ARM = """<robot name="arm">
 
 
 def load(path):
-    return np.loadtxt(path, delimiter=",", skiprows=int(path.read_text()[0] == "t"))
+    return np.loadtxt(path, delimiter=",", skiprows=int(path.read_text()[0].isalpha()))
 
 
 def save(path, table, header):
@@ -78,11 +78,17 @@ def test_real_motion(trajudge, shared, tmp_path, name, urdf, flags):
     flags = [*flags, "--urdf", folder / urdf] if urdf else flags
     [record] = trajudge.records("smooth", folder / f"{name}.csv", *flags, "-o", "out.csv")
     assert record["rms_jerk"] < record["input_rms_jerk"] / 2
-    assert all(joint["change"]["rms"] < 0.06 for joint in record["joints"])
+    names = [joint["name"] for joint in record["joints"]]
+    change = (load(tmp_path / "out.csv") - load(folder / f"{name}.csv"))[:, -len(names) :]
+    for glitch in record["set_aside"]:
+        if glitch["joint"] != "base":
+            change[glitch["frame"], names.index(glitch["joint"])] = 0
+    assert np.sqrt(np.mean(change**2, axis=0)).max() < 0.06
     if urdf:
         limits = [limit.attrib for limit in ElementTree.parse(folder / urdf).iter("limit")]
         lower, upper, speed = (
-            np.array([float(limit[key]) for limit in limits]) for key in ("lower", "upper", "velocity")
+            np.array([float(limit[key]) for limit in limits])
+            for key in ("lower", "upper", "velocity")
         )
         table = load(tmp_path / "out.csv")
         t = np.arange(len(table)) / 60 if "--rate" in flags else table[:, 0]
@@ -113,6 +119,17 @@ def test_all_limits_give_the_optimum(trajudge, tmp_path, order):
     slope = x - y[:, 0] + weight**2 * penalised.T @ (share * (penalised @ x))
     touched = np.abs(usage) > 1 - 1e-6
     assert nnls((rows * np.sign(usage)[:, None])[touched].T, -slope, maxiter=10_000)[1] < 1e-6
+
+
+@pytest.mark.parametrize("even", [True, False])
+def test_a_jerk_limit_far_below_the_noise_is_met_and_used(trajudge, tmp_path, even):
+    random = np.random.default_rng(0)
+    t = np.arange(10_000) / 5000 if even else np.cumsum(random.exponential(0.01, 3000))
+    y = np.sin(np.outer(t, [3, 5, 7, 9])) + random.normal(0, 1e-3, (len(t), 4))
+    np.save(tmp_path / "in.npy", np.column_stack([t, y]))
+    flags = ["--max-jerk", 100, "--cutoff", 500 if even else 10]
+    [record] = trajudge.records("smooth", "in.npy", *flags)
+    assert 99 < record["peak_jerk"] <= 100
 
 
 def test_urdf_limits_and_end_links(trajudge, tmp_path, arm):
@@ -170,7 +187,9 @@ def test_pose_tables_agree(trajudge, tmp_path, arm):
     assert np.all(np.sum(tum[:, 4:] * q, axis=1) > 0.99)
     assert named[:, [0, 1, 2, 3, 5, 6, 7, 4]] == pytest.approx(tum, abs=1e-9)
     matrices = np.dstack([Rotation.from_quat(tum[:, 4:]).as_matrix(), tum[:, 1:4]])
-    assert np.loadtxt(tmp_path / "out_kitti.txt") == pytest.approx(matrices.reshape(-1, 12), abs=1e-8)
+    assert np.loadtxt(tmp_path / "out_kitti.txt") == pytest.approx(
+        matrices.reshape(-1, 12), abs=1e-8
+    )
 
 
 def test_wrapped_angles_gaps_and_flags(trajudge, tmp_path, arm):

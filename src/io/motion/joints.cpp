@@ -114,9 +114,12 @@ class RobotMatcher {
       const std::string key = layout_.columns[joint.column].key();
       return key.substr(0, key.find_last_not_of("0123456789") + 1);
     };
+    const bool numbered = std::ranges::all_of(joints, [&](const JointColumn& joint) {
+      return stem(joint) == stem(joints.front()) && stem(joint).size() <= 8;
+    });
     for (std::size_t i = 0; i < joints.size(); ++i) {
       const std::string& name = robot_.joints()[moving[i]].name;
-      if (stem(joints[i]) != stem(joints.front()) || stem(joints[i]).size() > 8) {
+      if (!numbered) {
         throw Error(
             fmt::format("{}: the URDF does not fit: it has no joint '{}'; in its place is '{}'",
                         layout_.path.string(), joints[i].joint.name, name));
