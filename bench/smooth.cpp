@@ -31,29 +31,37 @@ void time_logs(bool batch) {
       for (std::size_t i = 0; i < count; ++i) logs[i] = se3_log_with_jacobian(some[i]);
     }
   });
-  fmt::print("{} {} {} {}\n", median, worst, bench::recorded_time_scale(), logs.back().right.corner.x.y);
+  fmt::print("{} {} {} {}\n", median, worst, bench::recorded_time_scale(),
+             logs.back().right.corner.x.y);
 }
 
 bench::Timing time_stream(const smooth::Motion& motion) {
   const std::size_t width = motion.view().joint_count();
-  smooth::StreamingSmoother stream({width, 1 / (motion.t[1] - motion.t[0]), bench::cutoff_hz, 3, 20});
-  return bench::time_calls([&](std::size_t k) {
-    stream.push(static_cast<double>(k) * (motion.t[1] - motion.t[0]),
-                std::span(motion.joints).subspan(k % motion.t.size() * width, width));
-  }, 0.05);
+  smooth::StreamingSmoother stream(
+      {width, 1 / (motion.t[1] - motion.t[0]), bench::cutoff_hz, 3, 20});
+  return bench::time_calls(
+      [&](std::size_t k) {
+        stream.push(static_cast<double>(k) * (motion.t[1] - motion.t[0]),
+                    std::span(motion.joints).subspan(k % motion.t.size() * width, width));
+      },
+      0.05);
 }
 
-bench::Timing time_smoothing(std::string_view name, const smooth::Motion& motion, const char* output) {
+bench::Timing time_smoothing(std::string_view name, const smooth::Motion& motion,
+                             const char* output) {
   smooth::Options options{.order = name == "base1" ? 1U : 3U, .cutoff_hz = bench::cutoff_hz};
   if (name == "automatic") options.cutoff_hz.reset();
   if (name == "limits") {
-    options.joints.assign(motion.view().joint_count(), {.limits = {-0.95, 0.95, {5, smooth::Limits::none, smooth::Limits::none}}});
+    options.joints.assign(
+        motion.view().joint_count(),
+        {.limits = {-0.95, 0.95, {5, smooth::Limits::none, smooth::Limits::none}}});
   }
   std::array inputs{motion, motion};
   std::ranges::reverse(inputs[1].joints);
   std::ranges::reverse(inputs[1].base);
   smooth::Result result;
-  const auto timing = bench::time_calls([&](std::size_t call) { result = smooth::smooth(inputs[call % 2].view(), options); });
+  const auto timing = bench::time_calls(
+      [&](std::size_t call) { result = smooth::smooth(inputs[call % 2].view(), options); });
   smooth::smooth(motion.view(), options, result);
   bench::write_motion(output, {motion.t, result.joints, result.base});
   return timing;
@@ -69,7 +77,8 @@ int main(int count, char** words) try {
   }
   if (count != 4) return 2;
   const smooth::Motion motion = bench::read_motion(words[2], name.starts_with("base"));
-  const auto [median, worst] = name == "stream" ? time_stream(motion) : time_smoothing(name, motion, words[3]);
+  const auto [median, worst] =
+      name == "stream" ? time_stream(motion) : time_smoothing(name, motion, words[3]);
   fmt::print("{} {}\n", median, worst);
 } catch (const std::exception& error) {
   std::fputs(error.what(), stderr);

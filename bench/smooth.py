@@ -99,16 +99,27 @@ def ceres(folder: Path) -> None:
         for frames in SIZES:
             table = motion(frames, poses=case != "joints")
             ours, answer = run(folder, "bench_smooth", case, table)
-            runs = [run(folder, "bench_ceres_smooth", case, table) for _ in range(1 + 4000 // frames)]
+            runs = [
+                run(folder, "bench_ceres_smooth", case, table) for _ in range(1 + 4000 // frames)
+            ]
             check_same(answer, runs[0][1])
             peer_time = float(np.median([times[0] for times, _ in runs]))
-            show(f"{job}, {frames:,} frames, ms", ours, "Ceres", peer_time, 0 if case == "joints" else 4)
+            show(
+                f"{job}, {frames:,} frames, ms",
+                ours,
+                "Ceres",
+                peer_time,
+                0 if case == "joints" else 4,
+            )
 
 
 def more(folder: Path) -> None:
     for case, job in (("automatic", "automatic strength"), ("limits", "every joint at limits")):
         for frames in (1_000, 10_000):
-            show(f"{job}, {frames:,} frames, ms", run(folder, "bench_smooth", case, motion(frames))[0])
+            show(
+                f"{job}, {frames:,} frames, ms",
+                run(folder, "bench_smooth", case, motion(frames))[0],
+            )
     show("streaming, lag 20, one frame, ms", run(folder, "bench_smooth", "stream", motion(1000))[0])
 
 

@@ -16,7 +16,8 @@ int main() {
     motion.joints.push_back(std::sin(k / 20.0) + noise(random));
   }
 
-  const smooth::Options options{.joints = {{.name = "elbow", .limits = {.lower = -0.95, .upper = 0.95}}}};
+  const smooth::Options options{
+      .joints = {{.name = "elbow", .limits = {.lower = -0.95, .upper = 0.95}}}};
   const smooth::Result result = smooth::smooth(motion.view(), options);
   const smooth::Comparison elbow = smooth::assess(motion.view(), options, result).joints[0];
   std::printf("At %.1f Hz, peak jerk falls from %.0f to %.0f rad/s³\n", *result.strength.cutoff_hz,

@@ -45,10 +45,12 @@ class TwistCost final : public ceres::CostFunction {
 
   bool Evaluate(const double* const* x, double* residuals, double** jacobians) const override {
     std::fill_n(residuals, 6, 0);
-    for (std::size_t i = 0; jacobians != nullptr && i < parameter_block_sizes().size(); ++i) std::fill_n(jacobians[i], 42, 0);
+    for (std::size_t i = 0; jacobians != nullptr && i < parameter_block_sizes().size(); ++i)
+      std::fill_n(jacobians[i], 42, 0);
     for (std::size_t i = 0; i < factors_.size(); ++i) {
       const std::size_t to = target_ == nullptr ? i + 1 : 0;
-      const PoseLog log = se3_log_with_jacobian(between(target_ == nullptr ? pose_at(x[i]) : *target_, pose_at(x[to])));
+      const PoseLog log = se3_log_with_jacobian(
+          between(target_ == nullptr ? pose_at(x[i]) : *target_, pose_at(x[to])));
       for (int row = 0; row < 6; ++row) residuals[row] += factors_[i] * log.twist.to_array()[row];
       if (jacobians == nullptr) continue;
       add(factors_[i], log.right, jacobians[to]);
@@ -98,7 +100,8 @@ int main(int count, char** words) try {
   smooth::Motion motion = input;
   const std::size_t order = name == "base1" ? 1 : 3;
   const double step = input.t[1] - input.t[0];
-  const double w = smooth::weights_for_cutoff(bench::cutoff_hz, order, step).derivative[order - 1] / std::pow(step, order);
+  const double w = smooth::weights_for_cutoff(bench::cutoff_hz, order, step).derivative[order - 1] /
+                   std::pow(step, order);
 
   ceres::Problem problem;
   const std::size_t width = input.view().joint_count();
@@ -106,7 +109,8 @@ int main(int count, char** words) try {
     double* x = &motion.joints[i];
     problem.AddResidualBlock(new JointCost({1}, *x), nullptr, x);
     if (i < 3 * width) continue;
-    problem.AddResidualBlock(new JointCost({-w, 3 * w, -3 * w, w}, 0), nullptr, x - 3 * width, x - 2 * width, x - width, x);
+    problem.AddResidualBlock(new JointCost({-w, 3 * w, -3 * w, w}, 0), nullptr, x - 3 * width,
+                             x - 2 * width, x - width, x);
   }
   std::vector<double*> poses;
   for (std::size_t k = 0; k < input.base.size(); ++k) {
@@ -114,8 +118,9 @@ int main(int count, char** words) try {
     problem.AddParameterBlock(poses[k], 7, new PoseManifold);
     problem.AddResidualBlock(new TwistCost({1}, &input.base[k]), nullptr, poses[k]);
     if (k < order) continue;
-    problem.AddResidualBlock(new TwistCost(order == 1 ? Factors{w} : Factors{w, -2 * w, w}, nullptr), nullptr,
-                             &poses[k - order], static_cast<int>(order + 1));
+    problem.AddResidualBlock(
+        new TwistCost(order == 1 ? Factors{w} : Factors{w, -2 * w, w}, nullptr), nullptr,
+        &poses[k - order], static_cast<int>(order + 1));
   }
 
   ceres::Solver::Options options;

@@ -28,7 +28,8 @@ inline smooth::Motion read_motion(const char* path, bool poses) {
 /// The same rows without the time.
 inline void write_motion(const char* path, const smooth::MotionView& motion) {
   std::vector<double> values(motion.joints.begin(), motion.joints.end());
-  for (const auto& [p, q] : motion.base) values.insert(values.end(), {p.x, p.y, p.z, q.x, q.y, q.z, q.w});
+  for (const auto& [p, q] : motion.base)
+    values.insert(values.end(), {p.x, p.y, p.z, q.x, q.y, q.z, q.w});
   io::OutputFile file(path);
   file.write(io::format_npy(values, std::array{motion.frames(), values.size() / motion.frames()}));
   file.commit();

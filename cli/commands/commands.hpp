@@ -14,15 +14,16 @@ Command oscillation_command();
 Command plan_command();
 Command drive_command();
 Command rank_command();
+Command smooth_command();
 Command res_command();
 Command rpe_command();
 Command traj_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {rank_command(), oscillation_command(), plan_command(),  drive_command(),
-          ape_command(),  rpe_command(),         drift_command(), nees_command(),
-          traj_command(), res_command(),         demo_command()};
+  return {rank_command(), oscillation_command(), plan_command(),   drive_command(),
+          ape_command(),  rpe_command(),         drift_command(),  nees_command(),
+          traj_command(), res_command(),         smooth_command(), demo_command()};
 }
 
 }  // namespace trajudge::cli

@@ -29,18 +29,22 @@ class TermCost final : public ceres::CostFunction {
   /// Returns the residual, and fills the Jacobian of a term that starts at frame 0.
   using Term = std::function<Eigen::VectorXd(const Trajectory&, FrameMatrix& jacobian)>;
 
-  TermCost(Trajectory start, Eigen::Index rows, Term term) : start_(std::move(start)), term_(std::move(term)) {
+  TermCost(Trajectory start, Eigen::Index rows, Term term)
+      : start_(std::move(start)), term_(std::move(term)) {
     set_num_residuals(static_cast<int>(rows));
     mutable_parameter_block_sizes()->push_back(static_cast<int>(start_.tangent_size()));
   }
 
-  bool Evaluate(const double* const* parameters, double* residuals, double** jacobians) const override {
-    const Trajectory state = start_.perturbed(Eigen::Map<const Eigen::VectorXd>(parameters[0], start_.tangent_size()));
+  bool Evaluate(const double* const* parameters, double* residuals,
+                double** jacobians) const override {
+    const Trajectory state =
+        start_.perturbed(Eigen::Map<const Eigen::VectorXd>(parameters[0], start_.tangent_size()));
     FrameMatrix jacobian;
     Eigen::Map<Eigen::VectorXd>(residuals, num_residuals()) = term_(state, jacobian);
     if (jacobians == nullptr || jacobians[0] == nullptr) return true;
     for (Eigen::Index k = 0; k * frame_width < jacobian.cols(); ++k) {
-      const auto rows = se3_log_with_jacobian(between(start_.base[k], state.base[k])).right.to_rows();
+      const auto rows =
+          se3_log_with_jacobian(between(start_.base[k], state.base[k])).right.to_rows();
       const Eigen::Matrix<double, 6, 6, Eigen::RowMajor> log_jacobian(rows[0].data());
       jacobian.middleCols<6>(k * frame_width) *= log_jacobian.inverse();
     }
@@ -81,12 +85,16 @@ int main() {
     return first.residual(start);
   });
   // The step itself is the distance from the targets.
-  problem.AddResidualBlock(new ceres::NormalPrior(ceres::Matrix::Identity(step.size(), step.size()), step), nullptr, step.data());
+  problem.AddResidualBlock(
+      new ceres::NormalPrior(ceres::Matrix::Identity(step.size(), step.size()), step), nullptr,
+      step.data());
 
   ceres::Solver::Options options;
   options.linear_solver_type = ceres::DENSE_QR;
   ceres::Solver::Summary summary;
   ceres::Solve(options, &problem, &summary);
   std::puts(summary.BriefReport().c_str());
-  return summary.termination_type == ceres::CONVERGENCE && summary.final_cost < summary.initial_cost ? 0 : 1;
+  return summary.termination_type == ceres::CONVERGENCE && summary.final_cost < summary.initial_cost
+             ? 0
+             : 1;
 }

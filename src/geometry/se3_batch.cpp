@@ -82,10 +82,21 @@ void store_records(const Record<Lanes>& lanes, std::span<Record<double>> records
 /// Without `from`, the logarithms of `to` itself.
 HWY_FLATTEN void take_logs(std::span<const Pose> from, std::span<const Pose> to,
                            std::span<PoseLog> logs) {
-  for (std::size_t i = 0; i < logs.size(); i += Lanes::count) {
-    auto pose = load_records<BasicPose>(to, i);
-    if (!from.empty()) pose = between(load_records<BasicPose>(from, i), pose);
-    store_records<BasicPoseLog>(se3_log_with_jacobian(pose), logs, i);
+  // A logarithm takes long to arrive. In a short loop of its own, the CPU overlaps several.
+  constexpr std::size_t chunk = 8;
+  std::array<BasicPose<Lanes>, chunk> poses{};
+  std::array<BasicPoseLog<Lanes>, chunk> results{};
+  for (std::size_t first = 0; first < logs.size(); first += chunk * Lanes::count) {
+    const std::size_t count = std::min(chunk, (logs.size() - first - 1) / Lanes::count + 1);
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::size_t at = first + i * Lanes::count;
+      poses[i] = load_records<BasicPose>(to, at);
+      if (!from.empty()) poses[i] = between(load_records<BasicPose>(from, at), poses[i]);
+    }
+    for (std::size_t i = 0; i < count; ++i) results[i] = se3_log_with_jacobian(poses[i]);
+    for (std::size_t i = 0; i < count; ++i) {
+      store_records<BasicPoseLog>(results[i], logs, first + i * Lanes::count);
+    }
   }
 }
 

@@ -70,12 +70,14 @@ TEST(Smoother, NamesGlitchesAndSetsThemAsideOnRequest) {
 TEST(Smoother, FillsGapsInASteadyScrewMotionExactly) {
   Motion motion = noisy_sines(200, 0, 0, 0.3);
   for (const double t : motion.t) {
-    motion.base.push_back(Pose{{5e5, 4e6, 0}} * se3_exp(Twist{t * Vector3{20, 1, 0}, t * Vector3{0.2, 0, 3}}));
+    motion.base.push_back(Pose{{5e5, 4e6, 0}} *
+                          se3_exp(Twist{t * Vector3{20, 1, 0}, t * Vector3{0.2, 0, 3}}));
   }
   const auto truth = motion.base;
   for (std::size_t k = 50; k < 70; ++k) motion.base[k].rotation.w = std::nan("");
   for (std::size_t order = 2; order <= 3; ++order) {
-    const Result result = smooth(motion.view(), {.order = order, .cutoff_hz = 0.3, .pin_start = 1, .pin_end = 2});
+    const Result result =
+        smooth(motion.view(), {.order = order, .cutoff_hz = 0.3, .pin_start = 1, .pin_end = 2});
     EXPECT_TRUE(result.warnings.empty());
     for (std::size_t k = 0; k < truth.size(); ++k) {
       const Pose offset = between(truth[k], result.base[k]);
@@ -87,12 +89,19 @@ TEST(Smoother, FillsGapsInASteadyScrewMotionExactly) {
 TEST(Smoother, RefusesWithJointAndFrame) {
   const Motion motion = noisy_sines(40, 1, 0);
   const auto running = [&](const Limits& limits, std::size_t pins) {
-    return [=] { smooth(motion.view(), {.cutoff_hz = 5, .pin_start = pins, .pin_end = pins, .joints = {{"knee", false, limits}}}); };
+    return [=] {
+      smooth(motion.view(), {.cutoff_hz = 5,
+                             .pin_start = pins,
+                             .pin_end = pins,
+                             .joints = {{"knee", false, limits}}});
+    };
   };
   constexpr double none = Limits::none;
   EXPECT_THAT(running({.upper = 0.5}, 1), refuses("'knee', frame 39", "position"));
-  EXPECT_THAT(running({.derivative = {1, none, none}}, 1), refuses("'knee'", "frame 0", "frame 39"));
-  EXPECT_THAT(running({.derivative = {none, 1, none}}, 2), refuses("'knee', frame ", "acceleration"));
+  EXPECT_THAT(running({.derivative = {1, none, none}}, 1),
+              refuses("'knee'", "frame 0", "frame 39"));
+  EXPECT_THAT(running({.derivative = {none, 1, none}}, 2),
+              refuses("'knee', frame ", "acceleration"));
   EXPECT_THAT([] { smooth(noisy_sines(3, 1, 0).view()); }, refuses("too few frames"));
   EXPECT_THAT([&] { smooth(motion.view(), {.cutoff_hz = 51}); }, refuses("half the frame rate"));
 }
@@ -112,7 +121,8 @@ TEST(Streaming, ApproachesTheBatchAsTheLagGrowsAndNeverAllocates) {
         if (frame) output.insert(output.end(), frame->joints.begin(), frame->joints.end());
       };
       const auto run = [&] {
-        for (std::size_t k = 0; k < 400; ++k) keep(stream.push(motion.t[k], std::span(motion.joints).subspan(5 * k, 5)));
+        for (std::size_t k = 0; k < 400; ++k)
+          keep(stream.push(motion.t[k], std::span(motion.joints).subspan(5 * k, 5)));
         for (std::size_t age = lag; age-- > 0;) keep(stream.look_back(age));
       };
       EXPECT_EQ(trajudge::testing::count_allocations(run), 0U);

@@ -32,7 +32,8 @@ std::vector<double> flat(const json& value) {
 /// A number or a list is one row.
 FrameMatrix matrix(const json& value) {
   const auto numbers = flat(value);
-  const auto rows = value.is_array() && !value.empty() && value[0].is_array() ? std::ssize(value) : 1;
+  const auto rows =
+      value.is_array() && !value.empty() && value[0].is_array() ? std::ssize(value) : 1;
   return Eigen::Map<const FrameMatrix>(numbers.data(), rows, std::ssize(numbers) / rows);
 }
 
@@ -46,7 +47,8 @@ Pose pose(const json& value) {
 void expect_close(const FrameMatrix& actual, const FrameMatrix& expected) {
   ASSERT_EQ(actual.rows(), expected.rows());
   ASSERT_EQ(actual.cols(), expected.cols());
-  EXPECT_LE((actual - expected).cwiseAbs().maxCoeff<Eigen::PropagateNaN>(), 1e-12 * std::max(1.0, expected.cwiseAbs().maxCoeff()));
+  EXPECT_LE((actual - expected).cwiseAbs().maxCoeff<Eigen::PropagateNaN>(),
+            1e-12 * std::max(1.0, expected.cwiseAbs().maxCoeff()));
 }
 
 class ReferenceCases : public ::testing::Test {
@@ -85,7 +87,8 @@ TEST_F(ReferenceCases, DenseTerm) {
     SCOPED_TRACE(item["name"].dump());
     SmoothnessTask task({flat(item["weight"]), flat(item.value("base_weight", json()))});
     const auto configuration = [&](const char* joints, const char* base) {
-      return Configuration{vector(item[joints]), item.contains(base) ? std::optional(pose(item[base])) : std::nullopt};
+      return Configuration{vector(item[joints]),
+                           item.contains(base) ? std::optional(pose(item[base])) : std::nullopt};
     };
     task.set_previous(configuration("q_prev", "pose_prev"));
     expect_close(task.residual(configuration("q", "pose")), vector(item["residual"]));
@@ -98,11 +101,15 @@ TEST_F(ReferenceCases, SparseTerm) {
     SCOPED_TRACE(item["name"].dump());
     Trajectory state{matrix(item["q"])};
     for (const json& given : item.value("poses", json())) state.base.push_back(pose(given));
-    TrajectorySmoothnessTask task(state, {item["order"], item["dt"], matrix(item["weight"]), matrix(item.value("reference", json())),
-                                          flat(item.value("base_weight", json())), item.value("smooth_boundary", true),
-                                          matrix(item.value("history", json())), item.value("hold_frames", 0)});
-    FrameMatrix expected = FrameMatrix::Zero(item["shape"][0].get<int>(), item["shape"][1].get<int>());
-    for (const json& entry : item["jacobian"]) expected(entry[0].get<int>(), entry[1].get<int>()) = entry[2];
+    TrajectorySmoothnessTask task(
+        state,
+        {item["order"], item["dt"], matrix(item["weight"]), matrix(item.value("reference", json())),
+         flat(item.value("base_weight", json())), item.value("smooth_boundary", true),
+         matrix(item.value("history", json())), item.value("hold_frames", 0)});
+    FrameMatrix expected =
+        FrameMatrix::Zero(item["shape"][0].get<int>(), item["shape"][1].get<int>());
+    for (const json& entry : item["jacobian"])
+      expected(entry[0].get<int>(), entry[1].get<int>()) = entry[2];
     expect_close(task.residual(state), vector(item["residual"]));
     expect_close(task.jacobian(state).toDense(), expected);
   }
@@ -131,7 +138,8 @@ TEST_F(ReferenceCases, Strength) {
     EXPECT_NEAR(weight / item["best_weight_reml"].get<double>(), 1, 0.01);
     const double best = item["best_weight_gcv"];
     for (const double factor : {0.98, 1.02}) {
-      EXPECT_LT(score_strength(t, y, order, best).gcv, score_strength(t, y, order, best * factor).gcv);
+      EXPECT_LT(score_strength(t, y, order, best).gcv,
+                score_strength(t, y, order, best * factor).gcv);
     }
   }
 }
@@ -193,7 +201,8 @@ TEST(DenseTerm, WarmsUpAndStartsWithoutRows) {
 TEST(SparseTerm, JacobianAndProductsMatchDifferences) {
   std::mt19937 random(3);
   Trajectory state{FrameMatrix::Random(hard_angles.size() + 1, 2), {random_pose(random, 1)}};
-  for (const double angle : hard_angles) state.base.push_back(state.base.back() * random_pose(random, angle));
+  for (const double angle : hard_angles)
+    state.base.push_back(state.base.back() * random_pose(random, angle));
   const std::vector<TrajectorySmoothnessTask::Options> all_options{
       {.dt = 0.5, .base_weight = {1, 2, 3, 4, 5, 6}},
       {.order = 3, .weight = FrameMatrix::Random(5, 2), .hold_frames = 2},
@@ -207,7 +216,8 @@ TEST(SparseTerm, JacobianAndProductsMatchDifferences) {
       const Eigen::VectorXd v = Eigen::VectorXd::Random(task.columns());
       const Eigen::VectorXd r = Eigen::VectorXd::Random(task.rows());
       expect_close(task.jacobian_times(state, v, weighting), jacobian.lazyProduct(v));
-      expect_close(task.jacobian_transposed_times(state, r, weighting), jacobian.transpose().lazyProduct(r));
+      expect_close(task.jacobian_transposed_times(state, r, weighting),
+                   jacobian.transpose().lazyProduct(r));
     }
   }
 }
@@ -218,7 +228,8 @@ TEST(SparseTerm, RefusesOptionsThatDoNotFit) {
     return [=] { return TrajectorySmoothnessTask(state, options).rows(); };
   };
   EXPECT_THAT(making({.order = 6}), refuses("below the 6 frames"));
-  EXPECT_THAT(making({.order = 4, .history = FrameMatrix::Zero(2, 2)}), refuses("at least 3 frames"));
+  EXPECT_THAT(making({.order = 4, .history = FrameMatrix::Zero(2, 2)}),
+              refuses("at least 3 frames"));
   EXPECT_THAT(making({.base_weight = {1}}), refuses("floating base"));
 }
 
