@@ -5,19 +5,11 @@
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/se3_batch.cpp"
 #include <hwy/foreach_target.h>
-// These two must follow foreach_target.h.
-#include <hwy/contrib/math/math-inl.h>
-
-#include "geometry/lanes-inl.hpp"
+// This must follow foreach_target.h.
+#include "geometry/lane_angles-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace trajudge::HWY_NAMESPACE {
-
-inline Lanes sin(const Lanes& a) { return hn::Sin(Doubles(), a.v); }
-inline Lanes cos(const Lanes& a) { return hn::Cos(Doubles(), a.v); }
-/// For x ≥ 0, which is all that the formulas ask.
-inline Lanes atan2(const Lanes& y, const Lanes& x) { return hn::Atan(Doubles(), y.v / x.v); }
-
 namespace {
 
 template <class Record>

@@ -53,11 +53,10 @@ std::optional<std::vector<std::size_t>> parse_shape(std::string_view text) {
 }
 
 template <class Number>
-void decode(const char* data, bool big_endian, std::span<double> values) {
+void decode(std::string_view data, bool big_endian, std::span<double> values) {
   for (double& value : values) {
     std::array<char, sizeof(Number)> bytes;
-    std::memcpy(bytes.data(), data, bytes.size());
-    data += bytes.size();
+    data.remove_prefix(data.copy(bytes.data(), bytes.size()));
     if (big_endian) std::ranges::reverse(bytes);
     value = static_cast<double>(std::bit_cast<Number>(bytes));
   }
@@ -75,7 +74,7 @@ void encode(std::span<const double> values, std::string& bytes) {
 
 struct ElementType {
   std::string_view code;  ///< NumPy's kind, then the size in bytes.
-  void (*decode)(const char*, bool, std::span<double>);
+  void (*decode)(std::string_view, bool, std::span<double>);
 };
 
 constexpr std::array<ElementType, 10> element_types{{{"f8", decode<double>},
@@ -133,7 +132,7 @@ NpyArray parse_npy(std::string_view bytes, std::string_view place) {
   }
 
   NpyArray array{*shape, std::vector<double>(static_cast<std::size_t>(count)), type->code == "f4"};
-  type->decode(data.data(), type_text[1] == '>', array.values);
+  type->decode(data, type_text[1] == '>', array.values);
   if (after_key(header, "fortran_order").starts_with("True")) to_c_order(array);
   return array;
 }

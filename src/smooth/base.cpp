@@ -138,7 +138,7 @@ PoseColumns::PoseColumns(std::span<const Pose> poses) : values(poses.size() * wi
     const Pose& pose = poses[k];
     const double squared_length = dot(pose.rotation, pose.rotation);
     if (std::isnan(squared_length + dot(pose.translation, pose.translation))) continue;
-    if (!(squared_length > 1e-12 && squared_length < 1e12)) {
+    if (squared_length < 1e-12 || squared_length > 1e12) {
       throw Error(fmt::format("the base, frame {}: a quaternion of length {:.3g} is no rotation", k,
                               std::sqrt(squared_length)));
     }

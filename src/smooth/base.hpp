@@ -10,7 +10,7 @@ namespace trajudge::smooth {
 struct PoseColumns {
   static constexpr std::size_t width = 7;
 
-  /// Throws Error for a quaternion that is far from unit length.
+  /// Throws Error for a quaternion that is too short or long to be normalised.
   explicit PoseColumns(std::span<const Pose> poses);
 
   /// The columns of `poses`, with quaternions of the same signs as those here.

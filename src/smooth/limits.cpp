@@ -99,7 +99,7 @@ class LimitedJoint {
       const auto values = derivative(t, positions, order);
       const auto worst =
           std::ranges::max_element(values, {}, [&](double value) { return excess(value, order); });
-      if (worst != values.end() && !(excess(*worst, order) <= 0 && std::isfinite(task.cost))) {
+      if (worst != values.end() && (excess(*worst, order) > 0 || !std::isfinite(task.cost))) {
         throw Error(fmt::format(
             "{}, frame {}: no motion {}keeps the {} limit of {:.6g} together with the others; {}",
             label_, worst - values.begin(),

@@ -19,13 +19,13 @@ void check_order(std::size_t order) {
 
 /// Returns the highest order with a weight.
 std::size_t check_weights(const Weights& weights, std::string_view owner) {
-  if (!(weights.data > 0 && std::isfinite(weights.data))) {
+  if (weights.data <= 0 || !std::isfinite(weights.data)) {
     throw Error(fmt::format("{}: the data weight is {}, but must be above 0", owner, weights.data));
   }
   std::size_t highest = 0;
   for (std::size_t order = 1; order <= max_order; ++order) {
     const double weight = weights.derivative[order - 1];
-    if (!(weight >= 0 && std::isfinite(weight))) {
+    if (weight < 0 || !std::isfinite(weight)) {
       throw Error(fmt::format("{}: the {} weight is {}, but must be 0 or more", owner,
                               quantity_names[order], weight));
     }
@@ -48,8 +48,9 @@ void check_limits(const Limits& limits, std::string_view owner) {
 }
 
 void check_stamps(std::span<const double> t) {
-  const auto wrong = std::ranges::adjacent_find(
-      t, [](double before, double after) { return !(after > before && after - before < 1e300); });
+  const auto wrong = std::ranges::adjacent_find(t, [](double before, double after) {
+    return after <= before || !std::isfinite(after - before);
+  });
   if (wrong != t.end()) {
     throw Error(fmt::format("frame {}: time goes from {} to {} s, but must rise",
                             wrong - t.begin() + 1, wrong[0], wrong[1]));
@@ -61,7 +62,7 @@ void check_stamps(std::span<const double> t) {
 Weights weights_for_cutoff(double cutoff_hz, std::size_t order, double step) {
   check_order(order);
   // Stamps are rounded, so half the nominal rate may lie just above half the measured one.
-  if (!(cutoff_hz > 0 && cutoff_hz * step <= 0.5 * (1 + 1e-6))) {
+  if (std::isnan(cutoff_hz) || cutoff_hz <= 0 || cutoff_hz * step > 0.5 * (1 + 1e-6)) {
     throw Error(fmt::format(
         "the cutoff is {} Hz, but must be above 0 and at most half the frame rate, {:.6g} Hz",
         cutoff_hz, 0.5 / step));

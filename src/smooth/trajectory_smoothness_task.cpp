@@ -65,7 +65,7 @@ void TrajectorySmoothnessTask::check_options() const {
     throw Error(fmt::format("the order is {}, but must be at least 1 and below the {} frames",
                             order, frames_));
   }
-  if (!(dt > 0 && std::isfinite(dt))) throw Error(fmt::format("dt is {}, but must be above 0", dt));
+  if (dt <= 0 || !std::isfinite(dt)) throw Error(fmt::format("dt is {}, but must be above 0", dt));
   if (hold_frames < 0) throw Error("hold_frames is below 0");
   if (weight.size() != 1 &&
       (weight.cols() != joints_ || (weight.rows() != 1 && weight.rows() != frames_ - order))) {

@@ -18,7 +18,7 @@ std::vector<double> read_times(const Sheet& sheet, const Roles& roles,
                                std::optional<double> rate_hz) {
   std::vector<double> t(sheet.rows());
   if (rate_hz) {
-    if (!(*rate_hz > 0 && std::isfinite(*rate_hz))) {
+    if (*rate_hz <= 0 || !std::isfinite(*rate_hz)) {
       throw Error(fmt::format("the frame rate is {} Hz, but must be above 0", *rate_hz));
     }
     for (std::size_t k = 0; k < t.size(); ++k) t[k] = static_cast<double>(k) / *rate_hz;
