@@ -114,8 +114,7 @@ std::string changes(const Outcome& outcome) {
     add("base rotation", base->back().change, "rad", base->back().filled);
   }
   auto links = outcome.end_links;
-  std::ranges::stable_sort(links, std::greater(),
-                           [](const auto& link) { return link.change.largest; });
+  std::ranges::sort(links, std::greater(), [](const auto& link) { return link.change.largest; });
   constexpr std::size_t max_links = 3 * max_rows;
   for (const auto& [link, change] : std::span(links).first(std::min(links.size(), max_links)))
     add(link, change, "m");
@@ -151,7 +150,7 @@ std::string contacts(const Outcome& outcome) {
 
 std::string glitches(std::string_view title, std::vector<smooth::Glitch> list,
                      const Outcome& outcome) {
-  std::ranges::stable_sort(list, std::greater(), &smooth::Glitch::size);
+  std::ranges::sort(list, std::greater(), &smooth::Glitch::size);
   Table table({{""}, {"frame", Align::right}, {"t", Align::right}, {"off by", Align::right}});
   for (const auto& [frame, joint, size] : std::span(list).first(std::min(list.size(), max_rows))) {
     table.add_row({joint ? outcome.options.joint(*joint).name : "base", std::to_string(frame),

@@ -104,7 +104,7 @@ Assessment assess(const MotionView& input, const Options& options, const Result&
     const auto in_base = as_base_glitches(
         find_suspects(time, samples.base->values, samples.base->matching(result.base), cutoff_hz));
     suspects.insert(suspects.end(), in_base.begin(), in_base.end());
-    std::ranges::stable_sort(suspects, {}, &Glitch::frame);
+    std::ranges::sort(suspects);
   }
   return assessment;
 }

@@ -114,7 +114,7 @@ std::vector<Glitch> find_suspects(const Timeline& time, std::span<const double> 
       if (stands_out) suspects.push_back({k, column, size});
     }
   }
-  std::ranges::stable_sort(suspects, {}, &Glitch::frame);
+  std::ranges::sort(suspects);
   return suspects;
 }
 

@@ -27,7 +27,7 @@ class Run {
     for (int round = 0; options_.reject_glitches && round < 2 && set_glitches_aside(); ++round) {
       set_strength();
     }
-    std::ranges::stable_sort(result_.set_aside, {}, &Glitch::frame);
+    std::ranges::sort(result_.set_aside);
 
     auto costs = solve_free_joints();
     hold_limits(joint_columns(), joint_penalties_, options_, costs, result_, progress(0.4, 0.8));

@@ -24,6 +24,9 @@ struct Glitch {
   std::size_t frame = 0;
   std::optional<std::size_t> joint;  ///< None for the base.
   double size = 0;                   ///< How far off, in rad or m.
+
+  /// By frame, then joint.
+  friend auto operator<=>(const Glitch&, const Glitch&) = default;
 };
 
 /// The cutoffs that were used, in Hz. Where weights were given instead there is none.
