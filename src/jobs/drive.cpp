@@ -60,7 +60,7 @@ void check_trials(const DriveJob& job, const io::Nav2Parameters& parameters,
     used.merge(make_planner(job, parameters, trial, warnings).parameters());
   }
   for (const auto& [key, entry] : trials.front().values.entries()) {
-    if (used.find(parameters.key_for(key))) continue;
+    if (used.find(parameters.key_for(key)) != nullptr) continue;
     throw Error(fmt::format("{}: {} has no effect on the drive, so there is nothing to compare",
                             entry.origin, key));
   }

@@ -66,8 +66,8 @@ inline std::string walk_edge(const Costmap& map, Cell from, Cell to, double& hig
   const int n = std::max(dx, dy);
   for (int k = 0; k <= n; ++k) {
     const int aside = n == 0 ? 0 : (n / 2 + k * std::min(dx, dy)) / n;
-    const int cost = map[{from.x + (to.x < from.x ? -1 : 1) * (dx >= dy ? k : aside),
-                          from.y + (to.y < from.y ? -1 : 1) * (dx >= dy ? aside : k)}];
+    const std::uint8_t cost = map[{from.x + (to.x < from.x ? -1 : 1) * (dx >= dy ? k : aside),
+                                   from.y + (to.y < from.y ? -1 : 1) * (dx >= dy ? aside : k)}];
     if (cost >= lethal_cost) return cost == lethal_cost ? "obstacle" : "unknown";
     highest = std::max<double>(highest, cost);
   }

@@ -169,7 +169,7 @@ TEST_F(Planner, BansAFlipUntilItIsReset) {
   EXPECT_LT(head_for(-1), 0);
   EXPECT_LE(head_for(1), 0);
   EXPECT_EQ(run().bans[0]->sign, 1);
-  planner->reset();
+  (*planner).reset();
   EXPECT_GT(head_for(1), 0);
 }
 
@@ -205,6 +205,7 @@ TEST_F(Planner, WarnsOfWhatTheRobotWillDoToo) {
 }
 
 class Faulty final : public TrajectoryCritic {
+ public:
   void score(const TrajectoryBatch& batch, BatchScores& scores) override {
     for (const std::size_t i : scores.open()) scores.raw[i] = batch.wz > 0 ? NAN : -batch.vx[i];
   }

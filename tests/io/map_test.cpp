@@ -110,7 +110,8 @@ TEST(RecordedMaps, InflationIsNav2s) {
     const auto expected =
         std::get<critics::Costmap>(read_map(folder / "costmap.yaml", warnings).map);
     critics::Costmap costmap = expected;
-    std::ranges::replace_if(costmap.cells, [](int cost) { return cost < critics::lethal_cost; }, 0);
+    std::ranges::replace_if(
+        costmap.cells, [](std::uint8_t cost) { return cost < critics::lethal_cost; }, 0);
     critics::inflate(costmap, planner.costmap_options());
     EXPECT_TRUE(costmap.cells == expected.cells) << folder;
     ++compared;

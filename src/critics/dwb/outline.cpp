@@ -172,8 +172,9 @@ int Outline::cost(const Costmap& map, std::size_t candidate) const {
     const std::uint8_t* start = &map.cells[from.in_map[candidate]];
     for (const std::int32_t* at = &offsets_[edge.first]; at != offsets_.data() + edge.end;
          at += 4) {
-      highest = std::max(highest, std::max(std::max<int>(start[at[0]], start[at[1]]),
-                                           std::max<int>(start[at[2]], start[at[3]])));
+      const int one = std::max(start[at[0]], start[at[1]]);
+      const int other = std::max(start[at[2]], start[at[3]]);
+      highest = std::max({highest, one, other});
     }
   }
   return highest;

@@ -168,7 +168,7 @@ void DwbPlanner::score(const TrajectoryBatch& batch, std::span<const std::uint32
 }
 
 void DwbPlanner::reset() {
-  for (const ListedCritic& listed : critics_) listed.critic->reset();
+  for (const ListedCritic& listed : critics_) (*listed.critic).reset();
 }
 
 std::vector<Pose2> DwbPlanner::trajectory(std::size_t candidate) const {

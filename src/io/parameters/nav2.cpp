@@ -112,7 +112,7 @@ Controller describe_controller(const ParameterTree& server, const std::string& n
   const std::string plugin = text_of(server, block + "plugin", is_default ? "DWBLocalPlanner" : "");
   if (!plugin.ends_with("RotationShimController")) return {name, plugin, block};
   const std::string nested = block + "primary_controller.";
-  if (server.find(nested + "plugin"))
+  if (server.find(nested + "plugin") != nullptr)
     return {name, text_of(server, nested + "plugin"), nested, true};
   return {name, text_of(server, block + "primary_controller", plugin), block, true};
 }
