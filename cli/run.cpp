@@ -8,6 +8,7 @@
 #include "parser.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/jobs/outputs.hpp"
+#include "trajudge/report/page.hpp"
 #include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
@@ -78,6 +79,7 @@ void check_before_work(const Request& request, const SharedFlags& flags) {
   for (const std::filesystem::path& output : request.outputs) {
     jobs::refuse_to_replace_inputs(output, request.inputs);
   }
+  if (flags.report) report::check_page_path(*flags.report);
 }
 
 /// Warnings and finished records come out before any error, which they may explain.

@@ -78,6 +78,7 @@ Command drive_command() {
                    FileUse::output}},
       .takes_parameters = true,
       .takes_plugins = true,
+      .takes_report = true,
       .figure_keys = report::keys_of(report::drive_figures({}))};
 
   command.run = [words](Invocation& invocation) {
@@ -88,9 +89,11 @@ Command drive_command() {
     asked.threads = invocation.flags().threads;
     asked.start = pose_of(words->start);
     asked.goal = pose_of(words->goal);
-    const jobs::DriveOutcome outcome = jobs::drive(
-        asked, invocation.warnings(), [&](double share) { invocation.progress(share); });
+    asked.report = invocation.wants_report();
+    jobs::DriveOutcome outcome = jobs::drive(asked, invocation.warnings(),
+                                             [&](double share) { invocation.progress(share); });
     print(invocation, outcome.trials);
+    invocation.write_report(std::move(outcome.report));
     return report::drive_figures(outcome.trials.front().result);
   };
   return command;

@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "trajudge/report/pages/evaluation.hpp"
 
 namespace trajudge::cli {
 namespace {
@@ -31,6 +32,9 @@ void finish_error_command(Command& command, const std::shared_ptr<jobs::PoseErro
     apply_shared_flags(invocation, *job);
     auto evaluations = jobs::pose_errors(
         *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
+    if (invocation.wants_report()) {
+      invocation.write_report(report::errors_section(evaluations, job->matching, job->pairing));
+    }
     return [job, evaluations = std::move(evaluations)](const report::PrintOptions& options) {
       return report::print_errors(evaluations, job->matching, job->pairing, options);
     };
@@ -91,6 +95,9 @@ Command drift_command() {
     apply_shared_flags(invocation, *job);
     auto evaluations =
         jobs::drift(*job, [&](double share) { invocation.progress(share); }, invocation.warnings());
+    if (invocation.wants_report()) {
+      invocation.write_report(report::drift_section(evaluations, job->matching));
+    }
     return [job, evaluations = std::move(evaluations)](const report::PrintOptions& options) {
       return report::print_drift(evaluations, job->matching, options);
     };
@@ -110,6 +117,9 @@ Command nees_command() {
     apply_shared_flags(invocation, *job);
     auto evaluations =
         jobs::nees(*job, [&](double share) { invocation.progress(share); }, invocation.warnings());
+    if (invocation.wants_report()) {
+      invocation.write_report(report::nees_section(evaluations, job->matching));
+    }
     return [job, evaluations = std::move(evaluations)](const report::PrintOptions& options) {
       return report::print_nees(evaluations, job->matching, options);
     };

@@ -57,6 +57,7 @@ void finish_command(Command& command, Work work) {
        {"--no_warnings", "", &output->overwrite,
         "Let traj replace files that it names itself; nothing ever prompts"}});
 
+  command.takes_report = true;
   command.run = [output, work = std::move(work)](Invocation& invocation) {
     const SharedFlags& flags = invocation.flags();
     const Printer print = work(invocation, output->overwrite);

@@ -48,6 +48,7 @@ report::Figures run(Invocation& invocation, jobs::OscillationJob& job, bool step
   job.parameter_files = flags.parameter_files;
   job.overrides = flags.overrides;
   job.reading.topics = flags.topics;
+  job.report = invocation.wants_report();
   // A bag has no rows by which to count its steps.
   const bool stamped = io::is_bag(job.log);
   io::JsonWriter json;
@@ -64,9 +65,9 @@ report::Figures run(Invocation& invocation, jobs::OscillationJob& job, bool step
       end_record(invocation, json, step.compute_time);
     };
   }
-  const jobs::OscillationOutcome outcome =
-      jobs::find_oscillation(job, invocation.warnings(), observer);
+  jobs::OscillationOutcome outcome = jobs::find_oscillation(job, invocation.warnings(), observer);
   print_outcome(invocation, outcome, steps);
+  invocation.write_report(std::move(outcome.report));
   return report::oscillation_figures(outcome.findings, outcome.rejected);
 }
 
@@ -108,6 +109,7 @@ Command oscillation_command() {
                    .choices = {"s", "ms", "us", "ns"}}},
       .takes_parameters = true,
       .takes_topics = true,
+      .takes_report = true,
       .figure_keys = report::keys_of(report::oscillation_figures({}, 0)),
       .run = [job, steps](Invocation& invocation) { return run(invocation, *job, *steps); }};
 }

@@ -83,18 +83,21 @@ Command plan_command() {
                    "Add the local plan and all candidates' poses to the JSON"}},
       .takes_parameters = true,
       .takes_plugins = true,
+      .takes_report = true,
       .figure_keys = report::keys_of(report::plan_figures({}))};
 
   command.run = [job, printer](Invocation& invocation) {
     job->planner.parameter_files = invocation.flags().parameter_files;
     job->planner.overrides = invocation.flags().overrides;
     job->planner.critics = io::load_plugins(invocation.flags().plugins).critics;
-    const replay::PlanSummary summary = jobs::plan(
-        *job, invocation.warnings(), [&](const replay::PlannedCycle& cycle, double progress) {
-          invocation.progress(progress);
-          printer->print_cycle(invocation, cycle);
-        });
+    job->report = invocation.wants_report();
+    auto [summary, section] = jobs::plan(*job, invocation.warnings(),
+                                         [&](const replay::PlannedCycle& cycle, double progress) {
+                                           invocation.progress(progress);
+                                           printer->print_cycle(invocation, cycle);
+                                         });
     printer->print_end(invocation, summary);
+    invocation.write_report(std::move(section));
     return report::plan_figures(summary);
   };
   return command;

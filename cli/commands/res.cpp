@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "trajudge/report/pages/evaluation.hpp"
 
 namespace trajudge::cli {
 
@@ -22,8 +23,9 @@ Command res_command() {
                   {"--ignore_title", "", &job->ignore_title,
                    "Do not warn of results that measure different things"}}};
   finish_command(command, [job](Invocation& invocation, bool) -> Printer {
-    return [results = jobs::saved_results(*job, invocation.warnings())](
-               const report::PrintOptions& options) {
+    std::vector<io::SavedResult> results = jobs::saved_results(*job, invocation.warnings());
+    if (invocation.wants_report()) invocation.write_report(report::results_section(results));
+    return [results = std::move(results)](const report::PrintOptions& options) {
       return report::print_results(results, options);
     };
   });

@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "trajudge/report/pages/evaluation.hpp"
 #include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
@@ -47,6 +48,7 @@ Command traj_command() {
     job->overwrite = overwrite;
     jobs::TrajectoryOutcome outcome = jobs::trajectories(
         *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
+    if (invocation.wants_report()) invocation.write_report(report::paths_section(outcome.paths));
     return [full_check, outcome = std::move(outcome)](report::PrintOptions options) {
       options.verbose |= *full_check;
       report::Printout printout = report::print_paths(outcome.paths, options);

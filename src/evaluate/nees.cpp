@@ -10,10 +10,6 @@
 namespace trajudge::evaluate {
 namespace {
 
-// The 2.5 % and 97.5 % points of χ² with 3 degrees of freedom.
-constexpr double lower_bound = 0.2157952826;
-constexpr double upper_bound = 9.3484036045;
-
 template <class NeesOf>
 NeesSeries series_of(const MatchedPoses& poses, std::string_view quantity, const NeesOf& nees_of,
                      Warnings& warnings) {
@@ -36,8 +32,8 @@ NeesSeries series_of(const MatchedPoses& poses, std::string_view quantity, const
     return static_cast<double>(std::ranges::count_if(values, holds)) /
            static_cast<double>(values.size());
   };
-  series.share_below = share([](double value) { return value < lower_bound; });
-  series.share_above = share([](double value) { return value > upper_bound; });
+  series.share_below = share([](double value) { return value < NeesSeries::lower_bound; });
+  series.share_above = share([](double value) { return value > NeesSeries::upper_bound; });
   return series;
 }
 

@@ -14,6 +14,7 @@
 #include "trajudge/io/nav2_parameters.hpp"
 #include "trajudge/io/ros_parameters.hpp"
 #include "trajudge/jobs/outputs.hpp"
+#include "trajudge/report/pages/plan.hpp"
 
 namespace trajudge::jobs {
 namespace {
@@ -137,14 +138,18 @@ DriveOutcome drive(const DriveJob& job, Warnings& warnings, FunctionRef<void(dou
   Trial& best = outcome.trials.front();
   critics::DwbPlanner planner = make_planner(job, parameters, best, warnings);
   outcome.course = courses.with(planner.costmap_options());
-  best.result = replay::drive(
-      planner, *outcome.course, job.options, warnings,
-      [&](const replay::PlannedCycle&, double share) { progress(sweeps ? 1 : share); });
+  const auto page = job.report ? std::make_unique<report::PlanPage>() : nullptr;
+  best.result = replay::drive(planner, *outcome.course, job.options, warnings,
+                              [&](const replay::PlannedCycle& cycle, double share) {
+                                if (page) page->add(cycle);
+                                progress(sweeps ? 1 : share);
+                              });
   if (!sweeps) best.result.compute_time = std::chrono::steady_clock::now() - start;
   if (log) {
     io::write_drive_log(*log, best.result.steps);
     log->commit();
   }
+  if (page) outcome.report = page->finish(outcome.trials, *outcome.course, setup.map.string());
   return outcome;
 }
 

@@ -7,6 +7,7 @@
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/io/oscillation_parameters.hpp"
+#include "trajudge/report/pages/oscillation.hpp"
 
 namespace trajudge::jobs {
 namespace {
@@ -58,21 +59,26 @@ class Batches {
 
 class Judge {
  public:
-  Judge(const io::OscillationParameters& parameters, const OscillationObserver& observer)
-      : detector_(parameters.episodes), critic_(parameters.critic), observer_(observer) {}
+  Judge(const io::OscillationParameters& parameters, const OscillationObserver& observer,
+        report::OscillationPage* page)
+      : detector_(parameters.episodes),
+        critic_(parameters.critic),
+        observer_(observer),
+        page_(page) {}
 
   void add(const io::MotionRecord& record, OscillationOutcome& outcome) {
     detector_.add_odometry(record.stamp, record.pose, record.twist);
     if (record.pose) pose_ = record.pose;
     if (record.new_plan) critic_.reset();
-    if (!record.command) return;
-    detector_.add_command(record.stamp, *record.command);
-    if (!pose_) return;
+    if (record.command) detector_.add_command(record.stamp, *record.command);
+    if (page_) page_->add(record, detector_.clock_restarts());
+    if (!record.command || !pose_) return;
 
     const Clock::time_point start = observer_.step ? Clock::now() : Clock::time_point();
     replay::CriticStep step = replay::replay_step(critic_, record.stamp, *pose_, *record.command);
     ++outcome.steps;
     if (step.veto) ++outcome.rejected;
+    if (page_) page_->add(step);
     if (!observer_.step) return;
     step.compute_time = Clock::now() - start;
     observer_.step(step);
@@ -84,6 +90,7 @@ class Judge {
   critics::EpisodeDetector detector_;
   critics::OscillationCritic critic_;
   const OscillationObserver& observer_;
+  report::OscillationPage* page_;
   std::optional<Pose2> pose_;
 };
 
@@ -124,8 +131,9 @@ void check_outcome(const std::string& log, const OscillationOutcome& outcome, bo
 
 OscillationOutcome find_oscillation(const OscillationJob& job, Warnings& warnings,
                                     const OscillationObserver& observer) {
+  const auto page = job.report ? std::make_unique<report::OscillationPage>() : nullptr;
   Judge judge(io::read_oscillation_parameters(job.parameter_files, job.overrides, warnings),
-              observer);
+              observer, page.get());
   const std::unique_ptr<io::MotionLog> log = io::open_motion_log(job.log, job.reading, warnings);
   const bool for_steps = observer.step != nullptr;
   OscillationOutcome outcome{.sources = log->sources()};
@@ -141,6 +149,7 @@ OscillationOutcome find_oscillation(const OscillationJob& job, Warnings& warning
     if (observer.progress) observer.progress(log->progress());
   }
   check_outcome(job.log.string(), outcome, for_steps, warnings);
+  if (page) outcome.report = page->finish(outcome.findings, job.log.string());
   return outcome;
 }
 

@@ -3,11 +3,12 @@
 #include "trajudge/io/map.hpp"
 #include "trajudge/io/nav2_parameters.hpp"
 #include "trajudge/io/plan_queries.hpp"
+#include "trajudge/report/pages/plan.hpp"
 
 namespace trajudge::jobs {
 
-replay::PlanSummary plan(const PlanJob& job, Warnings& warnings,
-                         FunctionRef<void(const replay::PlannedCycle&, double progress)> observer) {
+PlanOutcome plan(const PlanJob& job, Warnings& warnings,
+                 FunctionRef<void(const replay::PlannedCycle&, double progress)> observer) {
   const PlannerSetup& setup = job.planner;
   critics::DwbPlanner planner(
       io::read_nav2_parameters(setup.parameter_files, setup.overrides, warnings).tree, warnings,
@@ -18,6 +19,7 @@ replay::PlanSummary plan(const PlanJob& job, Warnings& warnings,
       world.options().rolling_window && std::holds_alternative<critics::OccupancyGrid>(map);
 
   replay::PlanSummary summary;
+  const auto page = job.report ? std::make_unique<report::PlanPage>() : nullptr;
   critics::Costmap window;
   const critics::Costmap& costmap = rolls ? window : world.costs();
   std::optional<Pose2> goal_of_run;
@@ -36,9 +38,11 @@ replay::PlanSummary plan(const PlanJob& job, Warnings& warnings,
     const replay::PlannedCycle cycle{
         summary.cycles, costmap, query, planner, result, std::chrono::steady_clock::now() - start};
     summary.add(cycle, warnings);
+    if (page) page->add(cycle);
     observer(cycle, progress);
   });
-  return summary;
+  if (!page) return {summary};
+  return {summary, page->finish(summary, world, job.queries.string())};
 }
 
 }  // namespace trajudge::jobs

@@ -14,15 +14,6 @@ namespace {
 using replay::DriveResult;
 using replay::DriveStatus;
 
-std::string headline(const DriveResult& drive) {
-  if (drive.status == DriveStatus::reached) {
-    return fmt::format("Reached the goal in {:.2f} s.\n", drive.time);
-  }
-  return fmt::format("Stuck after {:.2f} s at ({:.2f}, {:.2f}), {:.2f} m from the goal: {}.\n",
-                     drive.time, drive.end.x, drive.end.y, drive.goal_distance,
-                     printable(drive.cause));
-}
-
 std::string facts_text(const DriveResult& drive) {
   Table table({{}, {}});
   table.add_row(
@@ -46,16 +37,6 @@ std::string facts_text(const DriveResult& drive) {
   return table.text();
 }
 
-std::string rejections_text(const DriveResult& drive) {
-  if (drive.rejections.empty()) return "";
-  Table table({{"count", Align::right}, {"critic"}, {"reason"}, {"the candidate"}});
-  for (const auto& [critic, reason, count] : drive.rejections) {
-    table.add_row(
-        {std::to_string(count), critic, reason, std::string(critics::meaning_of(reason))});
-  }
-  return "\nRejections\n" + table.text();
-}
-
 void write_value(io::JsonWriter& json, const ParameterValue& value) {
   std::visit(
       [&]<class T>(const T& held) {
@@ -72,14 +53,34 @@ void write_value(io::JsonWriter& json, const ParameterValue& value) {
 
 }  // namespace
 
-std::string drive_text(const DriveResult& drive) {
-  if (drive.status == DriveStatus::no_path) return fmt::format("No path: {}.\n", drive.cause);
-  return headline(drive) + facts_text(drive) + rejections_text(drive) +
-         (drive.episodes.empty() ? "\nNo oscillation.\n"
-                                 : "\nOscillation\n" + episodes_table(drive.episodes));
+Table rejections_table(const DriveResult& drive) {
+  Table table({{"count", Align::right}, {"critic"}, {"reason"}, {"the candidate"}});
+  for (const auto& [critic, reason, count] : drive.rejections) {
+    table.add_row(
+        {std::to_string(count), critic, reason, std::string(critics::meaning_of(reason))});
+  }
+  return table;
 }
 
-std::string sweep_text(std::span<const replay::Trial> trials) {
+std::string drive_verdict(const DriveResult& drive) {
+  if (drive.status == DriveStatus::no_path) return fmt::format("No path: {}.", drive.cause);
+  if (drive.status == DriveStatus::reached) {
+    return fmt::format("Reached the goal in {:.2f} s.", drive.time);
+  }
+  return fmt::format("Stuck after {:.2f} s at ({:.2f}, {:.2f}), {:.2f} m from the goal: {}.",
+                     drive.time, drive.end.x, drive.end.y, drive.goal_distance, drive.cause);
+}
+
+std::string drive_text(const DriveResult& drive) {
+  std::string headline = printable(drive_verdict(drive)) + '\n';
+  if (drive.status == DriveStatus::no_path) return headline;
+  return headline + facts_text(drive) +
+         (drive.rejections.empty() ? "" : "\nRejections\n" + rejections_table(drive).text()) +
+         (drive.episodes.empty() ? "\nNo oscillation.\n"
+                                 : "\nOscillation\n" + episodes_table(drive.episodes).text());
+}
+
+Table sweep_table(std::span<const replay::Trial> trials) {
   std::vector<Column> columns{{"rank", Align::right}};
   for (const auto& entry : trials.front().values.entries())
     columns.push_back({entry.first, Align::right});
@@ -104,8 +105,12 @@ std::string sweep_text(std::span<const replay::Trial> trials) {
     }
     table.add_row(std::move(row));
   }
+  return table;
+}
+
+std::string sweep_text(std::span<const replay::Trial> trials) {
   return fmt::format("{}, the best first\n{}\nWith the best:\n{}", counted(trials.size(), "drive"),
-                     table.text(), drive_text(trials.front().result));
+                     sweep_table(trials).text(), drive_text(trials.front().result));
 }
 
 void write_drive_record(io::JsonWriter& json, const replay::Trial& trial, bool timing) {

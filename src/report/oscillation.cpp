@@ -27,16 +27,12 @@ void write_bans(io::JsonWriter& json, const replay::CriticStep::Bans& bans) {
 }
 
 std::string legend(std::span<const Episode> episodes) {
-  constexpr std::array<std::string_view, 5> meanings{
-      "back and forth over a few centimetres",
-      "back and forth over more than the 5 cm that lift the critic's ban by default",
-      "left and right on the spot", "left and right while driving",
-      "the command flips, and the robot does not follow"};
   std::string text;
-  for (std::size_t index = 0; index < meanings.size(); ++index) {
+  for (std::size_t index = 0; index <= static_cast<std::size_t>(critics::EpisodeKind::chatter);
+       ++index) {
     const auto kind = static_cast<critics::EpisodeKind>(index);
     if (std::ranges::count(episodes, kind, &Episode::kind) == 0) continue;
-    text += fmt::format("  {}: {}\n", to_string(kind), meanings[index]);
+    text += fmt::format("  {}: {}\n", to_string(kind), meaning_of(kind));
   }
   return text;
 }
@@ -103,7 +99,16 @@ void write_critic_step(io::JsonWriter& json, const replay::CriticStep& step) {
   write_bans(json.key("rejected_after"), step.after);
 }
 
-std::string episodes_table(std::span<const Episode> episodes, Stamp origin) {
+std::string_view meaning_of(critics::EpisodeKind kind) {
+  constexpr std::array<std::string_view, 5> meanings{
+      "back and forth over a few centimetres",
+      "back and forth over more than the 5 cm that lift the critic's ban by default",
+      "left and right on the spot", "left and right while driving",
+      "the command flips, and the robot does not follow"};
+  return meanings[static_cast<std::size_t>(kind)];
+}
+
+Table episodes_table(std::span<const Episode> episodes, Stamp origin) {
   constexpr Align right = Align::right;
   Table table({{"start, s", right},
                {"end, s", right},
@@ -126,7 +131,7 @@ std::string episodes_table(std::span<const Episode> episodes, Stamp origin) {
                    fmt::format("{:.3f} {}", episode.travel, unit),
                    fmt::format("{:.2f} m", episode.net_progress)});
   }
-  return table.text();
+  return table;
 }
 
 std::string findings_text(const critics::OscillationFindings& findings,
@@ -141,7 +146,8 @@ std::string findings_text(const critics::OscillationFindings& findings,
     text += fmt::format("{}, for {:.1f} s of {:.1f} s.", counted(episodes.size(), "episode"),
                         oscillating_time(episodes), findings.duration);
     if (is_date) text += fmt::format(" Times count from {} s.", format_seconds(first_stamp));
-    text += '\n' + episodes_table(episodes, is_date ? first_stamp : Stamp{}) + legend(episodes);
+    text +=
+        '\n' + episodes_table(episodes, is_date ? first_stamp : Stamp{}).text() + legend(episodes);
   }
   const std::string timing = timing_text(findings);
   return timing.empty() ? text : text + '\n' + timing;

@@ -4,6 +4,8 @@
 
 #include "report/view_json.hpp"
 #include "report/web_page.hpp"
+#include "trajudge/base/error.hpp"
+#include "trajudge/base/text.hpp"
 #include "trajudge/io/output_file.hpp"
 
 namespace trajudge::report {
@@ -100,7 +102,17 @@ std::string page_html(const Page& page) {
   return html;
 }
 
+void check_page_path(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".html" || extension == ".htm") return;
+  std::error_code missing;
+  if (!is_regular_file(path, missing) || file_size(path, missing) == 0) return;
+  throw Error(path.string() +
+              ": the report would overwrite this file; give a name that ends in .html");
+}
+
 void write_page(const Page& page, const std::filesystem::path& path) {
+  check_page_path(path);
   io::OutputFile file(path);
   file.write(page_html(page));
   file.commit();

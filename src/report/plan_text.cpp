@@ -11,10 +11,6 @@ namespace {
 
 using critics::PlanResult;
 
-std::string twist_text(const critics::Twist& twist) {
-  return fmt::format("vx {:.3f}, vy {:.3f}, wz {:.3f}", twist.vx, twist.vy, twist.wz);
-}
-
 std::string number(double value) { return fmt::format("{:.6g}", value); }
 
 std::string headline(const PlanResult& result) {
@@ -31,22 +27,6 @@ std::string headline(const PlanResult& result) {
                         twist_text(result.candidates[result.ties.back()].twist));
   }
   return text;
-}
-
-std::string window_text(const PlanResult& result) {
-  Table table({{"axis"},
-               {"from", Align::right},
-               {"set by"},
-               {"to", Align::right},
-               {"set by"},
-               {"samples", Align::right}});
-  for (std::size_t a = 0; a < critics::axes.size(); ++a) {
-    const critics::AxisWindow& window = result.window[a];
-    table.add_row({std::string(to_string(critics::axes[a])), fmt::format("{:.3f}", window.low),
-                   std::string(window.low_limit), fmt::format("{:.3f}", window.high),
-                   std::string(window.high_limit), std::to_string(window.samples)});
-  }
-  return "\nSample window\n" + table.text();
 }
 
 std::string scores_text(const PlanResult& result) {
@@ -87,11 +67,12 @@ std::string place_text(const critics::Rejection& rejection, const critics::Costm
                      costmap.box().contains(*rejection.cell) ? costmap[*rejection.cell] : 0);
 }
 
-std::string rejections_text(const replay::PlannedCycle& cycle) {
+}  // namespace
+
+Table rejections_table(const replay::PlannedCycle& cycle) {
   const PlanResult& result = cycle.result;
   std::vector<critics::RejectionCount> counts;
   critics::count_rejections(result, counts);
-  if (counts.empty()) return "";
   Table table({{"count", Align::right}, {"critic"}, {"reason"}, {"the first"}, {"where"}});
   for (const critics::RejectionCount& kind : counts) {
     const auto first = std::ranges::find_if(result.candidates, [&](const auto& candidate) {
@@ -102,10 +83,28 @@ std::string rejections_text(const replay::PlannedCycle& cycle) {
                    std::string(kind.reason), twist_text(first->twist),
                    place_text(*first->rejection, cycle.costmap)});
   }
-  return "\nRejections\n" + table.text();
+  return table;
 }
 
-}  // namespace
+Table window_table(const PlanResult& result) {
+  Table table({{"axis"},
+               {"from", Align::right},
+               {"set by"},
+               {"to", Align::right},
+               {"set by"},
+               {"samples", Align::right}});
+  for (std::size_t a = 0; a < critics::axes.size(); ++a) {
+    const critics::AxisWindow& window = result.window[a];
+    table.add_row({std::string(to_string(critics::axes[a])), fmt::format("{:.3f}", window.low),
+                   std::string(window.low_limit), fmt::format("{:.3f}", window.high),
+                   std::string(window.high_limit), std::to_string(window.samples)});
+  }
+  return table;
+}
+
+std::string twist_text(const critics::Twist& twist) {
+  return fmt::format("vx {:.3f}, vy {:.3f}, wz {:.3f}", twist.vx, twist.vy, twist.wz);
+}
 
 std::string plan_text(const replay::PlannedCycle& cycle) {
   const PlanResult& result = cycle.result;
@@ -113,7 +112,9 @@ std::string plan_text(const replay::PlannedCycle& cycle) {
   for (const std::optional<critics::Ban>& ban : result.bans) {
     if (ban) text += to_string(*ban) + ".\n";
   }
-  return text + window_text(result) + scores_text(result) + rejections_text(cycle);
+  text += "\nSample window\n" + window_table(result).text() + scores_text(result);
+  const Table rejections = rejections_table(cycle);
+  return rejections.rows().empty() ? text : text + "\nRejections\n" + rejections.text();
 }
 
 std::string candidates_text(const replay::PlannedCycle& cycle) {

@@ -38,6 +38,7 @@ struct Episode {
   double net_turn = 0;           ///< rad, anticlockwise
   bool commanded = false;        ///< Whether the figures are the command's and not the odometry's.
   std::vector<Axis> other_axes;  ///< Those that oscillate along with it.
+  std::size_t stretch = 0;       ///< How often the log's clock had jumped back before it.
 };
 
 /// How quick the control loop is. A figure is empty if the log cannot show it.
@@ -82,6 +83,9 @@ class EpisodeDetector {
   /// A pose, a measured twist, or both.
   void add_odometry(Stamp stamp, const std::optional<Pose2>& pose,
                     const std::optional<Twist>& twist);
+
+  /// How often the clock has jumped back so far.
+  std::size_t clock_restarts() const;
 
   /// Ends the log. The detector is then as new.
   OscillationFindings finish();

@@ -14,6 +14,10 @@ std::optional<double> normalized_error_squared(const Vector3& error, const Matri
 /// The normalised estimation error squared of three degrees of freedom. A filter that knows its
 /// own uncertainty averages 3.
 struct NeesSeries {
+  /// The 2.5 % and 97.5 % points of χ² with 3 degrees of freedom.
+  static constexpr double lower_bound = 0.2157952826;
+  static constexpr double upper_bound = 9.3484036045;
+
   std::vector<std::size_t> poses;  ///< The matched poses whose covariance is positive definite.
   ErrorSeries nees;
   /// The shares of the values below and above the central 95 % of χ² with 3 degrees of freedom.

@@ -19,12 +19,14 @@ struct DriveJob {
   std::vector<std::string> sweeps;           ///< Each is "key=a,b,c". Every combination is driven.
   int threads = 1;                           ///< 0 means one per core.
   std::optional<std::filesystem::path> log;  ///< For the steps of the best drive, as JSON Lines.
+  bool report = false;
 };
 
 struct DriveOutcome {
   /// The best first; one if nothing is swept. Only the best keeps its steps.
   std::vector<replay::Trial> trials;
   std::shared_ptr<const replay::Course> course;  ///< That of the best.
+  std::optional<report::Section> report;         ///< If the job asked for one.
 };
 
 /// Tells `progress` the share of the work that is done, on the caller's thread.

@@ -10,6 +10,7 @@
 #include "trajudge/critics/episodes.hpp"
 #include "trajudge/io/motion_log.hpp"
 #include "trajudge/replay/critic_step.hpp"
+#include "trajudge/report/page.hpp"
 
 namespace trajudge::jobs {
 
@@ -18,6 +19,7 @@ struct OscillationJob {
   io::MotionLogOptions reading;
   std::vector<std::filesystem::path> parameter_files;  ///< Later ones win.
   std::vector<std::string> overrides;                  ///< Each is "key=value".
+  bool report = false;
 };
 
 /// Each may be empty, and may stop the job by throwing.
@@ -35,6 +37,7 @@ struct OscillationOutcome {
   std::size_t steps = 0;     ///< The commands that the critic has judged,
   std::size_t rejected = 0;  ///< and those of them that it would have vetoed.
   std::chrono::nanoseconds compute_time{};
+  std::optional<report::Section> report;  ///< If the job asked for one.
 };
 
 /// Runs the episode detector and the oscillation critic over a log. Throws Error for bad input.

@@ -6,6 +6,7 @@
 
 #include "trajudge/base/function_ref.hpp"
 #include "trajudge/replay/planned_cycle.hpp"
+#include "trajudge/report/page.hpp"
 
 namespace trajudge::jobs {
 
@@ -19,10 +20,16 @@ struct PlannerSetup {
 struct PlanJob {
   std::filesystem::path queries;  ///< JSON or JSON Lines.
   PlannerSetup planner;
+  bool report = false;
+};
+
+struct PlanOutcome {
+  replay::PlanSummary summary;
+  std::optional<report::Section> report;  ///< If the job asked for one.
 };
 
 /// Plans one cycle for each query, and shows it to `observer` with the share of the work done.
-replay::PlanSummary plan(const PlanJob& job, Warnings& warnings,
-                         FunctionRef<void(const replay::PlannedCycle&, double progress)> observer);
+PlanOutcome plan(const PlanJob& job, Warnings& warnings,
+                 FunctionRef<void(const replay::PlannedCycle&, double progress)> observer);
 
 }  // namespace trajudge::jobs

@@ -8,6 +8,7 @@
 #include "trajudge/io/motion_log.hpp"
 #include "trajudge/replay/critic_step.hpp"
 #include "trajudge/report/figures.hpp"
+#include "trajudge/report/table.hpp"
 
 namespace trajudge::report {
 
@@ -23,8 +24,11 @@ void write_findings(io::JsonWriter& json, const critics::OscillationFindings& fi
 /// Writes the bans and the verdict as fields of an object that is open.
 void write_critic_step(io::JsonWriter& json, const replay::CriticStep& step);
 
+/// Such as "left and right on the spot".
+std::string_view meaning_of(critics::EpisodeKind kind);
+
 /// A row for each episode, with times counted from `origin`.
-std::string episodes_table(std::span<const critics::Episode> episodes, Stamp origin = {});
+Table episodes_table(std::span<const critics::Episode> episodes, Stamp origin = {});
 
 /// What was read, the episodes with what their kinds mean, and the timing of the loop.
 std::string findings_text(const critics::OscillationFindings& findings,

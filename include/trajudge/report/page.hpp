@@ -52,6 +52,10 @@ struct Page {
 /// A whole document, which needs no other file and no network.
 std::string page_html(const Page& page);
 
+/// Throws Error if `path` holds something that is not named as a page, as when the name of the
+/// report was forgotten and an input took its place.
+void check_page_path(const std::filesystem::path& path);
+
 /// The file appears whole or not at all. Throws Error if it cannot be written.
 void write_page(const Page& page, const std::filesystem::path& path);
 

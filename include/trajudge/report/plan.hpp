@@ -6,8 +6,18 @@
 #include "trajudge/io/json_writer.hpp"
 #include "trajudge/replay/planned_cycle.hpp"
 #include "trajudge/report/figures.hpp"
+#include "trajudge/report/table.hpp"
 
 namespace trajudge::report {
+
+/// Such as "vx 0.260, vy 0.000, wz -0.053".
+std::string twist_text(const critics::Twist& twist);
+
+/// The range of each axis, and what bounds it.
+Table window_table(const critics::PlanResult& result);
+
+/// A row for each critic and reason, with its first case.
+Table rejections_table(const replay::PlannedCycle& cycle);
 
 /// The command, the sample window, the scores of the best two, and the rejections.
 std::string plan_text(const replay::PlannedCycle& cycle);

@@ -145,6 +145,8 @@ class EpisodeDetector::State {
     return std::move(findings_);
   }
 
+  std::size_t clock_restarts() const { return findings_.clock_restarts; }
+
  private:
   /// A sample that is a little late counts as of now.
   Stretch& advance_to(Stamp stamp) {
@@ -187,7 +189,10 @@ class EpisodeDetector::State {
     std::vector<Run> runs;
     for (Channel* channel : {&log.commands, &log.twists, &log.poses}) channel->finish(runs);
     const Twist resolution = log.twist_is_live ? Twist{} : log.poses.resolution();
-    std::ranges::move(episodes_of(runs, resolution), std::back_inserter(findings_.episodes));
+    for (Episode& episode : episodes_of(runs, resolution)) {
+      episode.stretch = findings_.clock_restarts;
+      findings_.episodes.push_back(std::move(episode));
+    }
     findings_.duration += to_seconds(log.now - log.start);
     stretch_.reset();
     twist_lag_.restart();
@@ -243,6 +248,8 @@ void EpisodeDetector::add_odometry(Stamp stamp, const std::optional<Pose2>& pose
   }
   if (pose || twist) state_->add_odometry(stamp, pose, twist);
 }
+
+std::size_t EpisodeDetector::clock_restarts() const { return state_->clock_restarts(); }
 
 OscillationFindings EpisodeDetector::finish() {
   return std::exchange(state_, std::make_unique<State>(state_->options()))->finish();

@@ -8,16 +8,6 @@ namespace {
 using evaluate::Nees;
 using evaluate::NeesSeries;
 
-std::string verdict_of(const NeesSeries& series) {
-  // Errors along one run are correlated, so only a mean that is far from 3 says anything.
-  const double mean = series.nees.stats.mean;
-  std::string_view verdict = "about consistent";
-  if (mean > 6) verdict = "overconfident";
-  if (mean < 1.5) verdict = "too cautious";
-  return fmt::format("{}: {:.1f} % below and {:.1f} % above the 95 % interval", verdict,
-                     100 * series.share_below, 100 * series.share_above);
-}
-
 std::string details_of(const Nees& nees) {
   std::vector<NamedStatistics> columns{{"position", nees.position.nees.stats}};
   Table verdicts({{}, {}});
@@ -39,6 +29,16 @@ void write_series(io::JsonWriter& json, std::string_view key, const NeesSeries& 
 }
 
 }  // namespace
+
+std::string verdict_of(const NeesSeries& series) {
+  // Errors along one run are correlated, so only a mean that is far from 3 says anything.
+  const double mean = series.nees.stats.mean;
+  std::string_view verdict = "about consistent";
+  if (mean > 6) verdict = "overconfident";
+  if (mean < 1.5) verdict = "too cautious";
+  return fmt::format("{}: {:.1f} % below and {:.1f} % above the 95 % interval", verdict,
+                     100 * series.share_below, 100 * series.share_above);
+}
 
 Printout print_nees(std::span<const evaluate::Evaluation<Nees>> evaluations,
                     const evaluate::MatchOptions& matching, const PrintOptions& options) {

@@ -43,6 +43,9 @@ void begin_record(io::JsonWriter& json, const evaluate::MatchedPoses& poses, dou
 /// Such as "aligned by rotation and translation".
 std::string alignment_phrase(const evaluate::MatchOptions& matching);
 
+/// Such as "overconfident", with the shares outside the interval.
+std::string verdict_of(const evaluate::NeesSeries& series);
+
 /// Lines that say which series were compared, and what matching them found.
 std::string matching_text(const evaluate::MatchedPoses& poses, double compute_us,
                           const evaluate::MatchOptions& matching, const PrintOptions& options);

@@ -1,5 +1,7 @@
 #include "report/pages/parts.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -36,6 +38,19 @@ Polyline spread_points(std::size_t count, std::size_t most,
     points[i] = point(i == 0 ? 0 : i * (count - 1) / (points.size() - 1));
   }
   return points;
+}
+
+std::string amount(double value, std::string_view unit) {
+  const bool whole = std::abs(value) >= 1e3 && std::abs(value) < 1e8;
+  const std::string number = whole ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  return unit.empty() ? number : fmt::format("{} {}", number, unit);
+}
+
+std::string short_name(const std::string& name) {
+  constexpr std::size_t longest = 40;
+  if (name.size() <= longest) return name;
+  const std::size_t cut = std::min(name.find('/', name.size() - longest), name.rfind('/'));
+  return cut == std::string::npos || cut == 0 ? name : "…" + name.substr(cut);
 }
 
 Fact trouble_count(std::string name, std::size_t count) {

@@ -37,6 +37,12 @@ Polyline placed(std::span<const Point2> outline, const Pose2& pose);
 /// At most `most` of `count` points, evenly spread, with both ends.
 Polyline spread_points(std::size_t count, std::size_t most, FunctionRef<Point2(std::size_t)> point);
 
+/// To four digits, such as "0.01347 m". The unit may be empty.
+std::string amount(double value, std::string_view unit);
+
+/// The end of a long path, for a legend or a sentence.
+std::string short_name(const std::string& name);
+
 /// Alarming unless it is 0.
 Fact trouble_count(std::string name, std::size_t count);
 

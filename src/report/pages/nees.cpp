@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "report/evaluation/parts.hpp"
+#include "report/pages/poses.hpp"
+#include "trajudge/report/pages/evaluation.hpp"
+
+namespace trajudge::report {
+namespace {
+
+using Judged = evaluate::Evaluation<evaluate::Nees>;
+
+void add_interval(Chart& chart) {
+  const std::vector<double>& times = chart.series[0].x;
+  const std::vector<double> ends{times.front(), times.back()};
+  using evaluate::NeesSeries;
+  chart.series.push_back({"95 % interval, top",
+                          Colour::ink,
+                          Pen::dashed,
+                          ends,
+                          {NeesSeries::upper_bound, NeesSeries::upper_bound}});
+  chart.series.push_back({"bottom",
+                          Colour::grey,
+                          Pen::dashed,
+                          ends,
+                          {NeesSeries::lower_bound, NeesSeries::lower_bound}});
+}
+
+}  // namespace
+
+Section nees_section(std::span<const Judged> evaluations, const evaluate::MatchOptions& matching) {
+  const PoseAxes axes = PoseAxes::of(evaluations);
+  const bool several = evaluations.size() > 1;
+  Section section = axes.section("NEES, " + alignment_phrase(matching));
+  section.timeline = {axes.chart("NEES of position (no unit)"),
+                      axes.chart("NEES of orientation (no unit)")};
+  Table verdicts({{"estimate"}, {"part"}, {"mean", Align::right}, {"verdict"}});
+  for (std::size_t i = 0; i < evaluations.size(); ++i) {
+    const auto& [poses, nees, compute_us] = evaluations[i];
+    const Series style{several ? short_name(poses.estimate.name) : "NEES", nth_colour(i),
+                       Pen::thin};
+    for (std::size_t part = 0; part < 2; ++part) {
+      const evaluate::NeesSeries& series = part == 0 ? nees.position : nees.orientation;
+      if (series.poses.empty()) continue;
+      section.timeline[part].series.push_back(
+          axes.over_time(style, poses.reference, series.nees.values,
+                         [&](std::size_t k) { return series.poses[k]; }));
+      verdicts.add_row({poses.estimate.name, part == 0 ? "position" : "orientation",
+                        number_text(series.nees.stats.mean), verdict_of(series)});
+    }
+  }
+  if (section.timeline[1].series.empty()) section.timeline.pop_back();
+  for (Chart& chart : section.timeline) add_interval(chart);
+  section.views = {listing_of("A consistent filter has a mean of 3", verdicts)};
+
+  const evaluate::MatchedPoses& poses = evaluations[0].poses;
+  const evaluate::NeesSeries& position = evaluations[0].result.position;
+  section.conclusion = fmt::format(
+      "The position of {} has a mean NEES of {}, where 3 is right. It is {}.",
+      short_name(poses.estimate.name), amount(position.nees.stats.mean, ""), verdict_of(position));
+  section.map = paths_map(axes, evaluations);
+  if (several) return section;
+  section.map->value_label = "NEES of position";
+  section.map->layers[1] = axes.coloured_path(poses.estimate, position.nees.values,
+                                              [&](std::size_t k) { return position.poses[k]; });
+  return section;
+}
+
+}  // namespace trajudge::report
