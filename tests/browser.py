@@ -59,7 +59,8 @@ class Reader:
         ticks = figure.locator(f".dygraph-axis-label-{axis}").evaluate_all(
             """(labels, axis) => labels.map(label => {
                 const box = label.getBoundingClientRect();
-                return [Number(label.textContent), box[axis] + box[axis == 'x' ? 'width' : 'height'] / 2];
+                const size = axis == 'x' ? box.width : box.height;
+                return [Number(label.textContent), box[axis] + size / 2];
             })""",
             axis,
         )

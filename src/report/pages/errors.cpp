@@ -108,7 +108,7 @@ Section errors_section(std::span<const Judged> evaluations, const evaluate::Matc
     if (several) tab.views.emplace_back(error_map(axes, judged));
   }
   if (section.timeline[1].series.empty()) section.timeline.pop_back();
-  section.views = {statistics_listing(label, named), std::move(by_distance),
+  section.views = {statistics_listing("Statistics: " + label, named), std::move(by_distance),
                    distribution(label, named)};
   if (several) {
     section.conclusion = comparison(named, first.unit);
@@ -134,7 +134,8 @@ Section results_section(std::span<const io::SavedResult> results) {
           thinner.series({short_name(result.estimate_name), nth_colour(named.size()), Pen::thin}));
     named.push_back({result.estimate_name, &result.errors});
   }
-  Section section{.title = "Saved results: " + label, .views = {statistics_listing(label, named)}};
+  Section section{.title = "Saved results: " + label,
+                  .views = {statistics_listing("Statistics: " + label, named)}};
   if (!alike) {
     section.conclusion = "These results measure different things, so they cannot be ranked.";
   } else if (results.size() > 1) {
