@@ -100,10 +100,12 @@ void add_findings(std::vector<Layer>& layers, const replay::RankedCycle& step,
   Layer crosses{"finding", Colour::red, Pen::crosses, Role::context};
   for (std::size_t row = 0; row < std::min(order.size(), listed_candidates); ++row) {
     const CandidateInfo& info = cycle.candidates.info(order[row]);
-    // Without times of its own, a candidate does not say where it is at a finding's time.
-    if (step.result.candidates[order[row]].times_derived) continue;
+    // The times of findings are those of the points as they were mended.
+    const CandidatePoints given = cycle.candidates.points(order[row]);
+    std::vector<double> storage(screening_storage_per_point * given.size());
+    const CandidatePoints points = screen_points(given, storage).points;
     for (const validate::Finding& finding : step.validation.findings(order[row])) {
-      const Pose2 pose = pose_on(cycle.candidates.points(order[row]), finding.time);
+      const Pose2 pose = pose_on(points, finding.time);
       crosses.traces.push_back({.points = {pose.position()},
                                 .label = fmt::format("{}: {}", info.id, brief(finding, cycle)),
                                 .row = row});

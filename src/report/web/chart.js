@@ -154,7 +154,7 @@ class ChartView {
       }
       context.fill();
     }
-    context.font = "11px system-ui, sans-serif";
+    context.font = `11px ${getComputedStyle(this.plot).fontFamily}`;
     context.fillStyle = "#566070";
     this.chart.lanes.forEach((name, lane) =>
       context.fillText(name, area.x + 5, graph.toDomYCoord(lane) - 4));
