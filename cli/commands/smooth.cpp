@@ -5,6 +5,7 @@
 
 #include "commands/commands.hpp"
 #include "trajudge/base/text.hpp"
+#include "trajudge/report/pages/smooth.hpp"
 #include "trajudge/report/smooth.hpp"
 
 namespace trajudge::cli {
@@ -83,6 +84,7 @@ Command smooth_command() {
                .help = "Joints that turn without end, and are unwrapped",
                .repeatable = true},
           },
+      .takes_report = true,
       .figure_keys = report::keys_of(report::smooth_figures({}))};
 
   command.run = [job](Invocation& invocation) {
@@ -95,6 +97,9 @@ Command smooth_command() {
                                 : report::smooth_text(outcome));
     if (!flags.json && !job->output)
       invocation.print("\nNothing was written; -o FILE writes the smoothed motion.\n");
+    if (invocation.wants_report()) {
+      invocation.write_report(report::smooth_section(outcome, job->input.string()));
+    }
     return report::smooth_figures(outcome);
   };
   return command;
