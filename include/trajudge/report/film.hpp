@@ -35,8 +35,6 @@ class Film {
  public:
   enum class Kind : std::uint8_t { ordinary, event, alarm_begins, alarm_lasts };
 
-  static constexpr std::size_t default_bytes = 10'000'000;
-
   /// A frame as the page holds it.
   struct Still {
     std::string json;
@@ -45,7 +43,8 @@ class Film {
     std::size_t number = 0;  ///< Among those of its kind that were offered.
   };
 
-  explicit Film(std::size_t max_bytes = default_bytes) : max_bytes_(max_bytes) {}
+  Film() = default;
+  explicit Film(std::size_t max_bytes) : max_bytes_(max_bytes) {}
 
   /// Calls `draw` only if the frame is kept for now.
   void offer(Kind kind, FunctionRef<Frame()> draw);
@@ -67,7 +66,7 @@ class Film {
   void count(std::size_t still);
   void shrink_to_fit();
 
-  std::size_t max_bytes_;
+  std::size_t max_bytes_ = 10'000'000;
   std::array<Share, 4> shares_;
   std::vector<Still> stills_;
   std::shared_ptr<const std::vector<Layer>> last_backdrop_;

@@ -114,7 +114,7 @@ std::string why_it_lost(const PlanResult& result, std::size_t index) {
   std::pair<double, std::size_t> most;
   for (std::size_t c = 0; c < result.critics.size(); ++c) {
     const double extra =
-        result.critics[c].weight * (result.scores_of(index)[c] - result.scores_of(best)[c]);
+        result.critics[c].weight * (result.raw_score(index, c) - result.raw_score(best, c));
     most = std::max(most, {extra, c});
   }
   return fmt::format("Candidate {} beats {} by {:.4g}; {} gave it most, {:.4g}.", best, index,
@@ -139,7 +139,7 @@ Listing best_listing(const PlanResult& result, std::span<const std::size_t> list
       row.cells.push_back(fmt::format("{:.3f}", candidate.twist[axis]));
     row.cells.push_back(fmt::format("{:.4f}", candidate.total));
     for (std::size_t c = 0; c < result.critics.size(); ++c) {
-      row.bars.push_back(result.critics[c].weight * result.scores_of(i)[c]);
+      row.bars.push_back(result.critics[c].weight * result.raw_score(i, c));
       row.cells.push_back(fmt::format("{:.4f}", row.bars.back()));
     }
     listing.rows.push_back(std::move(row));
