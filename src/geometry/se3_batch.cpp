@@ -1,7 +1,5 @@
 #include "trajudge/geometry/se3_batch.hpp"
 
-#include <bit>
-
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/se3_batch.cpp"
 #include <hwy/foreach_target.h>
@@ -44,7 +42,8 @@ Record<Lanes> load_records(std::span<const Record<double>> records, std::size_t 
     offsets[lane] = static_cast<std::int32_t>(std::min(lane, records.size() - 1 - first) * count);
   }
   const auto* values = reinterpret_cast<const double*>(&records[first]);
-  std::array<Lanes, count> fields;
+  Record<Lanes> lanes;
+  auto* fields = reinterpret_cast<Lanes*>(&lanes);
   HWY_UNROLL(4)
   for (std::size_t pair = 0; pair < count; pair += 2) {
     const std::size_t at = std::min(pair, count - 2);
@@ -52,14 +51,14 @@ Record<Lanes> load_records(std::span<const Record<double>> records, std::size_t 
     fields[at] = both.first;
     fields[at + 1] = both.second;
   }
-  return std::bit_cast<Record<Lanes>>(fields);
+  return lanes;
 }
 
 template <template <class> class Record>
 void store_records(const Record<Lanes>& lanes, std::span<Record<double>> records,
                    std::size_t first) {
   constexpr std::size_t count = field_count<Record<double>>;
-  const auto fields = std::bit_cast<std::array<Lanes, count>>(lanes);
+  const auto* fields = reinterpret_cast<const Lanes*>(&lanes);
   std::array<double*, Lanes::count> rows;
   for (std::size_t lane = 0; lane < Lanes::count; ++lane) {
     rows[lane] = reinterpret_cast<double*>(&records[std::min(first + lane, records.size() - 1)]);
@@ -74,10 +73,10 @@ void store_records(const Record<Lanes>& lanes, std::span<Record<double>> records
 /// Without `from`, the logarithms of `to` itself.
 HWY_FLATTEN void take_logs(std::span<const Pose> from, std::span<const Pose> to,
                            std::span<PoseLog> logs) {
-  // A logarithm takes long to arrive. In a short loop of its own, the CPU overlaps several.
+  // The angle takes long to arrive. In a short loop of its own, the CPU overlaps several.
   constexpr std::size_t chunk = 8;
   std::array<BasicPose<Lanes>, chunk> poses{};
-  std::array<BasicPoseLog<Lanes>, chunk> results{};
+  std::array<detail::RotationLog<Lanes>, chunk> turns{};
   for (std::size_t first = 0; first < logs.size(); first += chunk * Lanes::count) {
     const std::size_t count = std::min(chunk, (logs.size() - first - 1) / Lanes::count + 1);
     for (std::size_t i = 0; i < count; ++i) {
@@ -85,9 +84,10 @@ HWY_FLATTEN void take_logs(std::span<const Pose> from, std::span<const Pose> to,
       poses[i] = load_records<BasicPose>(to, at);
       if (!from.empty()) poses[i] = between(load_records<BasicPose>(from, at), poses[i]);
     }
-    for (std::size_t i = 0; i < count; ++i) results[i] = se3_log_with_jacobian(poses[i]);
+    for (std::size_t i = 0; i < count; ++i) turns[i] = detail::rotation_log(poses[i].rotation);
     for (std::size_t i = 0; i < count; ++i) {
-      store_records<BasicPoseLog>(results[i], logs, first + i * Lanes::count);
+      store_records<BasicPoseLog>(detail::pose_log(poses[i].translation, turns[i]), logs,
+                                  first + i * Lanes::count);
     }
   }
 }

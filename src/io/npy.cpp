@@ -56,7 +56,8 @@ template <class Number>
 void decode(std::string_view data, bool big_endian, std::span<double> values) {
   for (double& value : values) {
     std::array<char, sizeof(Number)> bytes;
-    data.remove_prefix(data.copy(bytes.data(), bytes.size()));
+    std::memcpy(bytes.data(), &data.front(), bytes.size());
+    data.remove_prefix(bytes.size());
     if (big_endian) std::ranges::reverse(bytes);
     value = static_cast<double>(std::bit_cast<Number>(bytes));
   }

@@ -112,17 +112,26 @@ struct BasicPoseLog {
 };
 using PoseLog = BasicPoseLog<double>;
 
+namespace detail {
+
+template <class S>
+TRAJUDGE_FORMULA BasicPoseLog<S> pose_log(const BasicVector3<S>& translation,
+                                          const RotationLog<S>& log) {
+  const auto& phi = log.phi;
+  const auto turned = cross(phi, translation);
+  const auto rho = translation - S{0.5} * turned + log.c * cross(phi, turned);
+  // c(ΦP + PΦ) + d(φ·ρ)Φ² + ½P, with P = [ρ]×
+  const auto partner = log.c * rho + (S{0.5} * log.d * dot(phi, rho)) * phi;
+  const auto corner = cross_products(phi, partner, S{0.5} * rho, S{0});
+  return {{rho, phi}, {right_jacobian(log), corner}};
+}
+
+}  // namespace detail
+
 /// At exactly half a turn the Jacobians are those of the branch that the logarithm took.
 template <class S>
 TRAJUDGE_FORMULA BasicPoseLog<S> se3_log_with_jacobian(const BasicPose<S>& pose) {
-  const auto log = detail::rotation_log(pose.rotation);
-  const auto& phi = log.phi;
-  const auto turned = cross(phi, pose.translation);
-  const auto rho = pose.translation - S{0.5} * turned + log.c * cross(phi, turned);
-  // c(ΦP + PΦ) + d(φ·ρ)Φ² + ½P, with P = [ρ]×
-  const auto partner = log.c * rho + (S{0.5} * log.d * dot(phi, rho)) * phi;
-  const auto corner = detail::cross_products(phi, partner, S{0.5} * rho, S{0});
-  return {{rho, phi}, {detail::right_jacobian(log), corner}};
+  return detail::pose_log(pose.translation, detail::rotation_log(pose.rotation));
 }
 
 /// The twist whose exponential is `pose`, turning by at most π.
