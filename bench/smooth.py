@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import solveh_banded  # type: ignore[import-untyped]
+from scipy.linalg import solveh_banded
 
 Array = NDArray[np.float64]
 PROGRAMS = Path(__file__).resolve().parents[1] / "build/bin"
