@@ -15,3 +15,8 @@ if(Ceres_FOUND)
   target_link_libraries(example_ceres_smoothness PRIVATE trajudge::core Ceres::ceres)
   add_test(NAME example_ceres_smoothness COMMAND example_ceres_smoothness)
 endif()
+
+add_library(example_plugin MODULE own_project/plugin.cpp)
+trajudge_configure_target(example_plugin)
+target_link_libraries(example_plugin PRIVATE trajudge::core)
+set_target_properties(example_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})

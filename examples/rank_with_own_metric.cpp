@@ -1,32 +1,12 @@
 // Ranks three plans with the built-in metrics and one of our own.
-#include <cmath>
 #include <iostream>
 
+#include "own_project/speeding.hpp"
 #include "trajudge/rank/wrapper.hpp"
 
 namespace {
 
 using namespace trajudge;
-
-/// How far the speed is above `evaluation.speeding.limit` at each sample.
-class Speeding : public rank::Metric {
- public:
-  explicit Speeding(const rank::MetricSetup& setup) {
-    setup.reader.read(setup.metric.key("limit"), limit_);
-  }
-
-  void evaluate(const rank::MetricBatch& batch, std::span<float> raw) const override {
-    for (std::size_t i = 0; i < batch.candidates.size(); ++i) {
-      for (std::size_t k = 0; k < batch.samples; ++k) {
-        const double speed = batch.place(i, k).of(batch.candidates[i].points.v);
-        raw[i * batch.stride + k] = static_cast<float>(speed - limit_);
-      }
-    }
-  }
-
- private:
-  double limit_ = 13.9;  // m/s
-};
 
 void add_straight_plan(CandidateBatch& batch, const std::string& id, double speed) {
   const PointColumns<double> points =

@@ -14,7 +14,7 @@ LAYERS = [
     ["geometry"],
     ["trajectory"],
     ["rank", "validate", "critics", "smooth", "evaluate"],
-    ["replay"],
+    ["replay", "ros"],
     ["io"],
     ["report"],
     ["jobs"],

@@ -1,4 +1,5 @@
-// Metrics and checks written in Python. They are given copies, so they may keep their arguments.
+// Metrics, checks and critics written in Python. They are given copies, so they may keep their
+// arguments.
 #include "extensions.hpp"
 
 #include <algorithm>
@@ -117,6 +118,41 @@ class PythonCheck : public validate::Check {
   std::vector<double> values_;
 };
 
+class PythonCritic : public critics::TrajectoryCritic {
+ public:
+  explicit PythonCritic(SharedObject critic) : critic_(std::move(critic)) {}
+
+  void score(const critics::TrajectoryBatch& batch, critics::BatchScores& scores) override {
+    std::vector<critics::Twist> twists;
+    std::vector<Pose2> poses;
+    for (const std::size_t i : scores.open()) {
+      twists.push_back({batch.vx[i], batch.vy[i], batch.wz});
+      for (std::size_t k = 0; k < batch.poses; ++k) {
+        const Point2 position = batch.position(i, k);
+        poses.push_back({position.x, position.y, batch.yaw[k]});
+      }
+    }
+    const std::size_t count = twists.size();
+    if (count == 0) return;
+    const nb::gil_scoped_acquire gil;
+    const auto values = nb::cast<Array>(
+        critic_->attr("_evaluate")(rows_to_numpy(std::move(twists)),
+                                   to_numpy(std::move(poses), {count, batch.poses, 3}), batch.dt));
+    const double* value = values.data();
+    for (const std::size_t i : scores.open()) {
+      if (std::isfinite(*value)) {
+        scores.raw[i] = *value;
+      } else {
+        scores.reject(i, {.reason = "vetoed"});
+      }
+      ++value;
+    }
+  }
+
+ private:
+  SharedObject critic_;
+};
+
 }  // namespace
 
 rank::MetricRegistry metric_registry(const nb::dict& own) {
@@ -141,6 +177,17 @@ validate::CheckRegistry check_registry(const nb::dict& own) {
     registry.add(settings.name, [settings](const validate::CheckSetup&) {
       return std::make_unique<PythonCheck>(settings);
     });
+  }
+  return registry;
+}
+
+critics::CriticRegistry critic_registry(const nb::dict& own) {
+  critics::CriticRegistry registry = critics::builtin_critics();
+  for (const auto [name, critic] : own) {
+    registry.add(nb::cast<std::string>(name),
+                 [shared = share(critic)](const critics::CriticSetup&) {
+                   return std::make_unique<PythonCritic>(shared);
+                 });
   }
   return registry;
 }

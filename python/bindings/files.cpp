@@ -1,17 +1,14 @@
-// The readers, from paths to arrays.
+// Files: the readers, from paths to arrays, and the writing of reports.
 #include "files.hpp"
 
+#include "report.hpp"
 #include "trajudge/io/bag.hpp"
 #include "trajudge/io/cycle_log.hpp"
 #include "trajudge/io/route.hpp"
+#include "trajudge/jobs/outputs.hpp"
 
 namespace trajudge::python {
 namespace {
-
-template <class Row>
-nb::object rows_to_numpy(const std::vector<Row>& rows) {
-  return to_numpy(rows, {rows.size(), sizeof(Row) / sizeof(double)});
-}
 
 nb::list to_list(const Centerline& centerline) {
   nb::list pieces;
@@ -180,6 +177,23 @@ std::optional<io::TimeUnit> time_unit_option(const nb::dict& options) {
   if (!name) return std::nullopt;
   if (const std::optional<io::TimeUnit> unit = io::time_unit_named(*name)) return unit;
   throw Error("time_unit: '" + *name + "' is no unit; give s, ms, us or ns");
+}
+
+Report::Report(const nb::dict& options) : path_(option<std::optional<Path>>(options, "report")) {
+  if (!path_) return;
+  std::vector<Path> others = option<Parameters>(options, "parameters").first;
+  for (const char* name : {"log", "map", "route", "queries", "output", "path", "urdf", "problem",
+                           "reference", "estimate"}) {
+    if (const auto path = option<std::optional<Path>>(options, name)) others.push_back(*path);
+  }
+  jobs::refuse_to_replace_inputs(*path_, others);
+}
+
+void Report::write(std::optional<report::Section> section, const Warnings& warnings) const {
+  if (!section) return;
+  report::Page page{.warnings = warnings.messages()};
+  page.sections.push_back(std::move(*section));
+  report::write_page(page, *path_);
 }
 
 void bind_files(nb::module_& module) {

@@ -18,10 +18,17 @@ void bind(nb::module_& module) {
   nb::register_exception_translator(translate_error, error.release().ptr());
   module.attr("version") = TRAJUDGE_VERSION;
 
+  nb::class_<Deferred>(module, "Deferred").def("__call__", [](const Deferred& part) {
+    return part.make();
+  });
+  bind_evaluation(module);
   bind_files(module);
   bind_oscillation(module);
+  bind_planning(module);
   bind_ranking(module);
   bind_ranking_jobs(module);
+  bind_smoothing(module);
+  bind_smoothness_tasks(module);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "trajudge/jobs/oscillation.hpp"
 
 #include "files.hpp"
+#include "report.hpp"
 #include "trajudge/io/oscillation_parameters.hpp"
 #include "trajudge/report/oscillation.hpp"
 
@@ -25,6 +26,8 @@ nb::tuple oscillation_of_log(const nb::kwargs& options) {
   job.reading.time_unit = time_unit_option(options);
   std::tie(job.parameter_files, job.overrides) = option<Parameters>(options, "parameters");
   const bool keep_steps = option<bool>(options, "steps");
+  const Report page(options);
+  job.report = page.wanted();
 
   io::JsonWriter steps;
   jobs::OscillationOutcome outcome;
@@ -37,6 +40,7 @@ nb::tuple oscillation_of_log(const nb::kwargs& options) {
       };
     }
     outcome = jobs::find_oscillation(job, call.warnings, observer);
+    page.write(std::move(outcome.report), call.warnings);
   });
   return to_fields(outcome, steps.text());
 }

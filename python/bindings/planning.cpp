@@ -2,6 +2,8 @@
 #include <limits>
 
 #include "extensions.hpp"
+#include "jobs/map_planner.hpp"
+#include "report.hpp"
 #include "trajudge/io/map.hpp"
 #include "trajudge/io/nav2_parameters.hpp"
 #include "trajudge/jobs/drive.hpp"
@@ -60,7 +62,8 @@ nb::tuple to_fields(const critics::PlanResult& result) {
                             std::numeric_limits<double>::quiet_NaN());
   std::vector<std::pair<std::size_t, std::string_view>> kinds;
   for (std::size_t i = 0; i < result.candidates.size(); ++i) {
-    const auto& [twist, total, rejection] = result.candidates[i];
+    const critics::Twist& twist = result.candidates[i].twist;
+    const std::optional<critics::Rejection>& rejection = result.candidates[i].rejection;
     double* const row = &table[i * width];
     row[0] = twist.vx;
     row[1] = twist.vy;
@@ -71,9 +74,9 @@ nb::tuple to_fields(const critics::PlanResult& result) {
       if (known == kinds.end()) known = kinds.insert(known, kind);
       row[4] = static_cast<double>(known - kinds.begin());
     } else {
-      row[3] = total;
+      row[3] = result.candidates[i].total;
       row[4] = -1;
-      std::ranges::copy(result.scores_of(i), row + 5);
+      for (std::size_t c = 5; c < width; ++c) row[c] = result.raw_score(i, c - 5);
     }
   }
   nb::list weights;
@@ -120,13 +123,16 @@ class Planner {
 };
 
 nb::bytes plan_queries(const nb::kwargs& options) {
-  const jobs::PlanJob job{option<Path>(options, "queries"), planner_setup(options)};
+  const Report page(options);
+  const jobs::PlanJob job{option<Path>(options, "queries"), planner_setup(options), page.wanted()};
   io::JsonWriter records;
   without_gil([&](Call& call) {
-    jobs::plan(job, call.warnings, [&](const replay::PlannedCycle& cycle, double /*progress*/) {
-      call.poll();
-      report::write_plan_record(records, cycle, false, false);
-    });
+    jobs::PlanOutcome outcome =
+        jobs::plan(job, call.warnings, [&](const replay::PlannedCycle& cycle, double /*progress*/) {
+          call.poll();
+          report::write_plan_record(records, cycle, false, false);
+        });
+    page.write(std::move(outcome.report), call.warnings);
   });
   return to_bytes(records.text());
 }
@@ -151,9 +157,12 @@ nb::tuple drive(const nb::kwargs& options) {
   read_option(options, "sweeps", job.sweeps);
   read_option(options, "threads", job.threads);
   read_option(options, "log", job.log);
+  const Report page(options);
+  job.report = page.wanted();
   jobs::DriveOutcome outcome;
   without_gil([&](Call& call) {
     outcome = jobs::drive(job, call.warnings, [&](double /*share*/) { call.poll(); });
+    page.write(std::move(outcome.report), call.warnings);
   });
 
   const replay::DriveResult& best = outcome.trials.front().result;

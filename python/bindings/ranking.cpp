@@ -45,9 +45,8 @@ nb::tuple to_fields(const validate::ValidatorResult& result) {
   for (const validate::NotRun& skipped : result.not_run) {
     not_run[to_text(report::name_of(skipped))] = skipped.missing;
   }
-  const std::size_t count = rows.size();
   return nb::make_tuple(to_numpy(std::move(risks)), result.collisions_checked, not_run,
-                        to_numpy(std::move(rows), {count, 8}), names);
+                        rows_to_numpy(std::move(rows)), names);
 }
 
 /// A row each for the score, the three penalties and the metrics, with a column per candidate.

@@ -1,5 +1,6 @@
 // Ranking whole logs. Their cycles come back as the command's JSON records.
 #include "extensions.hpp"
+#include "report.hpp"
 #include "trajudge/jobs/rank.hpp"
 #include "trajudge/report/rank_json.hpp"
 #include "trajudge/report/rank_summary.hpp"
@@ -15,7 +16,7 @@ jobs::RankerSetup ranker_setup(const nb::dict& options) {
 }
 
 /// The fields of trajudge.RankedLog.
-nb::tuple run(const nb::dict& options,
+nb::tuple run(const nb::dict& options, const Report& page,
               FunctionRef<jobs::RankOutcome(Warnings&, jobs::RankObserver)> job) {
   const bool keep_records = option<bool>(options, "records");
   io::JsonWriter records;
@@ -26,6 +27,7 @@ nb::tuple run(const nb::dict& options,
       if (keep_records) report::write_rank_record(records, step, false);
       return true;
     });
+    page.write(std::move(outcome.report), call.warnings);
   });
   return nb::make_tuple(to_dict(report::rank_figures(outcome.summary)),
                         to_text(report::rank_summary_text(outcome.summary, outcome.topic)),
@@ -40,7 +42,9 @@ nb::tuple rank_log(const nb::kwargs& options) {
   read_option(options, "topics", job.reading.topics);
   read_option(options, "output", job.output);
   read_option(options, "validate", job.validate_all);
-  return run(options, [&](Warnings& warnings, jobs::RankObserver observer) {
+  const Report page(options);
+  job.report = page.wanted();
+  return run(options, page, [&](Warnings& warnings, jobs::RankObserver observer) {
     return jobs::rank_log(job, warnings, observer);
   });
 }
@@ -48,7 +52,9 @@ nb::tuple rank_log(const nb::kwargs& options) {
 nb::tuple rank_demo(const nb::kwargs& options) {
   jobs::DemoJob job{.ranker = ranker_setup(options)};
   read_option(options, "log", job.log);
-  return run(options, [&](Warnings& warnings, jobs::RankObserver observer) {
+  const Report page(options);
+  job.report = page.wanted();
+  return run(options, page, [&](Warnings& warnings, jobs::RankObserver observer) {
     return jobs::rank_demo(job, warnings, observer);
   });
 }

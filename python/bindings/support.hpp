@@ -12,6 +12,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <functional>
 #include <memory>
 #include <span>
 
@@ -71,6 +72,13 @@ nb::object to_numpy(std::vector<Number> numbers) {
   return to_numpy<Number>(std::move(numbers), {size});
 }
 
+/// A row for each struct of doubles.
+template <class Row>
+nb::object rows_to_numpy(std::vector<Row> rows) {
+  const std::size_t count = rows.size();
+  return to_numpy(std::move(rows), {count, sizeof(Row) / sizeof(double)});
+}
+
 [[noreturn]] void refuse_type(const char* name, nb::handle given);
 
 /// Sets `value` from a keyword argument unless that is absent or None. Raises TypeError, naming it.
@@ -117,10 +125,19 @@ void without_gil(FunctionRef<void(Call&)> work);
 using SharedObject = std::shared_ptr<const nb::object>;
 SharedObject share(nb::handle object);
 
+/// A part of a result that is costly to convert and seldom read: Python calls it if it is.
+struct Deferred {
+  std::function<nb::object()> make;
+};
+
 // Each adds one part to the module.
+void bind_evaluation(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_oscillation(nb::module_& module);
+void bind_planning(nb::module_& module);
 void bind_ranking(nb::module_& module);
 void bind_ranking_jobs(nb::module_& module);
+void bind_smoothing(nb::module_& module);
+void bind_smoothness_tasks(nb::module_& module);
 
 }  // namespace trajudge::python

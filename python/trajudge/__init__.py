@@ -1,9 +1,11 @@
 """Judges robot trajectories, and says why."""
 
 from ._core import version as __version__
+from .driving import Drive, drive
 from .episodes import Ban, Episode, Oscillation, OscillationCritic, find_episodes, oscillation
 from .errors import Error, InputWarning
-from .extensions import Check, Metric, Points, Samples
+from .evaluation import ape, drift, nees, rpe
+from .extensions import Check, Critic, Metric, Points, Rollouts, Samples
 from .files import (
     Cycle,
     Lanelet,
@@ -15,45 +17,81 @@ from .files import (
     read_table,
     read_topics,
 )
+from .maps import Map, read_map
+from .planning import Plan, Planner, plan
+from .pose_errors import Drift, Nees, PoseErrors
+from .poses import Poses, read_poses
 from .ranker import Ranker, Validator, demo, rank
 from .ranking import Margin, RankedLog, Ranking
 from .scene import Area, CycleInputs, Object, RiskLevel
+from .smoothed import Contact, Glitch, Roughness, Smoothed, SmoothedFile
+from .smoothing import StreamingSmoother, roughness, smooth, smooth_file
+from .smoothness import SmoothnessTask, TrajectorySmoothnessTask
 from .validation import Finding, Validation
 
 __all__ = [
     "Area",
     "Ban",
     "Check",
+    "Contact",
+    "Critic",
     "Cycle",
     "CycleInputs",
+    "Drift",
+    "Drive",
     "Episode",
     "Error",
     "Finding",
+    "Glitch",
     "InputWarning",
     "Lanelet",
+    "Map",
     "Margin",
     "Metric",
+    "Nees",
     "Object",
     "Oscillation",
     "OscillationCritic",
+    "Plan",
+    "Planner",
     "Points",
+    "PoseErrors",
+    "Poses",
     "RankedLog",
     "Ranker",
     "Ranking",
     "RiskLevel",
+    "Rollouts",
+    "Roughness",
     "Samples",
+    "Smoothed",
+    "SmoothedFile",
+    "SmoothnessTask",
+    "StreamingSmoother",
     "Topic",
+    "TrajectorySmoothnessTask",
     "Validation",
     "Validator",
     "__version__",
+    "ape",
     "demo",
+    "drift",
+    "drive",
     "find_episodes",
+    "nees",
     "oscillation",
+    "plan",
     "rank",
     "read_centerline",
     "read_cycles",
     "read_lanelets",
+    "read_map",
     "read_parameters",
+    "read_poses",
     "read_table",
     "read_topics",
+    "roughness",
+    "rpe",
+    "smooth",
+    "smooth_file",
 ]

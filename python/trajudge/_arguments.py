@@ -66,8 +66,11 @@ def _described(shapes: Sequence[Shape]) -> str:
     return " or ".join(str(shape).replace("'", "") for shape in shapes)
 
 
-def is_path(value: object) -> bool:
-    return isinstance(value, str | os.PathLike)
+def choice(name: str, value: str, choices: Sequence[str]) -> int:
+    """The index of `value`, which is that of a C++ enumerator."""
+    if value not in choices:
+        raise Error(f"{name}: {value!r} is none of {', '.join(choices)}")
+    return choices.index(value)
 
 
 def split_parameters(parameters: Parameters) -> FilesAndOverrides:
@@ -94,7 +97,11 @@ def _assignments(parameters: Mapping[str, Any], prefix: str) -> Iterator[str]:
         elif value is None:
             raise Error(f"parameter {prefix}{key} is None; give it a value or leave it out")
         else:
-            yield f"{prefix}{key}={json.dumps(value, default=_plain, ensure_ascii=False)}"
+            yield f"{prefix}{key}={as_yaml(value)}"
+
+
+def as_yaml(value: object) -> str:
+    return json.dumps(value, default=_plain, ensure_ascii=False)
 
 
 def _plain(value: object) -> Any:

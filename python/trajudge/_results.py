@@ -1,13 +1,17 @@
 """What results share: the command's text and records, and the optional libraries."""
 
+import functools
 import importlib
 import json
+from collections.abc import Callable
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Generic, TypeAlias, TypeVar, cast
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
+
+T = TypeVar("T")
 
 Record: TypeAlias = dict[str, Any]
 """One line of a command's --json output."""
@@ -15,6 +19,20 @@ Record: TypeAlias = dict[str, Any]
 
 def parse_records(lines: bytes) -> list[Record]:
     return [json.loads(line) for line in lines.splitlines()]
+
+
+class Later(Generic[T]):
+    """A value that the extension converts when it is first read, or pickled."""
+
+    def __init__(self, make: Callable[[], T]) -> None:
+        self._make = make
+
+    @functools.cached_property
+    def value(self) -> T:
+        return self._make()
+
+    def __getstate__(self) -> dict[str, T]:
+        return {"value": self.value}
 
 
 def optional_module(name: str) -> ModuleType:

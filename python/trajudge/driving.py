@@ -95,6 +95,7 @@ def drive(
     seed: int = 0,
     time_limit: float | None = None,
     log: Path | None = None,
+    report: Path | None = None,
     threads: int = 1,
 ) -> Drive:
     """Drives from one (x, y, yaw) to another, as `trajudge drive` does.
@@ -105,6 +106,7 @@ def drive(
         noise: The standard deviation of the position that the planner sees, in m.
         yaw_noise: That of the heading, in rad.
         log: A file for the steps, as JSON Lines.
+        report: A file for the HTML page of the result.
 
     `parameters` and `critics` are those of `Planner`.
     """
@@ -120,6 +122,7 @@ def drive(
         seed=seed,
         time_limit=time_limit,
         log=log,
+        report=report,
         threads=threads,
         **planner_setup(parameters, critics),
     )

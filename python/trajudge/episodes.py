@@ -94,6 +94,7 @@ def oscillation(
     columns: Mapping[str, str] | None = None,
     time_unit: str | None = None,
     steps: bool = False,
+    report: Path | None = None,
 ) -> Oscillation:
     """Finds oscillation in a bag, a table or JSON Lines, as `trajudge oscillation` does.
 
@@ -102,6 +103,7 @@ def oscillation(
         columns: A table's columns by role, such as {"vx": "v_cmd"}.
         time_unit: That of a table: "s", "ms", "us" or "ns".
         steps: Also keep the critic's verdict on each command.
+        report: A file for the HTML page of the result.
     """
     fields = _core.oscillation_of_log(
         log=log,
@@ -110,6 +112,7 @@ def oscillation(
         columns=columns,
         time_unit=time_unit,
         steps=steps,
+        report=report,
     )
     return Oscillation(*fields)
 

@@ -1,15 +1,22 @@
-"""Metrics and checks written in Python, each as a function of the whole batch."""
+"""Metrics, checks and critics written in Python, each as a function of the whole batch."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Array, FilesAndOverrides, Parameters, as_array, split_parameters
-from .errors import Error
+from ._arguments import (
+    Array,
+    FilesAndOverrides,
+    Parameters,
+    as_array,
+    as_yaml,
+    choice,
+    split_parameters,
+)
 from .scene import RiskLevel
 
 
@@ -41,7 +48,7 @@ class Metric:
     higher_is_better: bool = False
 
     def _evaluate(self, index: NDArray[np.int64], columns: Array) -> Array:
-        return fill_rows(self.function, self.function(Samples(index, *columns)), columns.shape[1:])
+        return _fill_rows(self.function, self.function(Samples(index, *columns)), columns.shape[1:])
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,21 +78,54 @@ class Check:
     def _level(self) -> int:
         if not isinstance(self.risk, str):
             return RiskLevel(self.risk).value
-        if self.risk.lower() not in RiskLevel.__members__:
-            raise Error(f"risk: {self.risk!r} is none of {', '.join(RiskLevel.__members__)}")
-        return RiskLevel[self.risk.lower()].value
+        return choice("risk", self.risk.lower(), list(RiskLevel.__members__))
 
     def _evaluate(self, columns: Array) -> Array:
-        return fill_rows(self.function, self.function(Points(*columns)), columns.shape[1:])
+        return _fill_rows(self.function, self.function(Points(*columns)), columns.shape[1:])
 
 
+@dataclass(frozen=True, eq=False)
+class Rollouts:
+    """A batch of the planner's candidates: those still legal that share a turn rate.
+
+    `vx`, `vy` and `wz` are (N,). `x`, `y` and `yaw` are (N, K): poses `dt` apart, from the robot's.
+    """
+
+    vx: Array
+    vy: Array
+    wz: Array
+    x: Array
+    y: Array
+    yaw: Array
+    dt: float
+
+
+@dataclass(frozen=True)
+class Critic:
+    """A judge for the local planner. `function` gives a cost for each candidate; lower is better.
+
+    An infinite cost, or a NaN, rejects the candidate.
+    """
+
+    function: Callable[[Rollouts], ArrayLike]
+
+    def _evaluate(self, twists: Array, poses: Array, dt: float) -> Array:
+        (vx, vy, wz), (x, y, yaw) = twists.T, poses.transpose(2, 0, 1)
+        result = self.function(Rollouts(vx, vy, wz, x, y, yaw, dt))
+        return as_array(_result_of(self.function), result, vx.shape)
+
+
+Critics: TypeAlias = Mapping[str, Critic | Callable[[Rollouts], ArrayLike]] | None
 Metrics: TypeAlias = Mapping[str, Metric | Callable[[Samples], ArrayLike]] | None
 Checks: TypeAlias = Mapping[str, Check | Callable[[Points], ArrayLike]] | None
 
 
-def fill_rows(function: object, result: ArrayLike, shape: tuple[int, ...]) -> Array:
-    name = getattr(function, "__name__", "the function")
-    values = as_array(f"the result of {name}", result, shape, shape[:1])
+def _result_of(function: object) -> str:
+    return f"the result of {getattr(function, '__name__', 'the function')}"
+
+
+def _fill_rows(function: object, result: ArrayLike, shape: tuple[int, ...]) -> Array:
+    values = as_array(_result_of(function), result, shape, shape[:1])
     return values if values.ndim == 2 else np.repeat(values[:, None], shape[1], axis=1)
 
 
@@ -98,14 +138,26 @@ def ranker_setup(
     if metrics:
         given = _core.read_parameters((files, overrides))
         listed = given.get("evaluation.plugin_names", _core.default_metrics())
-        names = dict.fromkeys([*([listed] if isinstance(listed, str) else listed), *metrics])
-        overrides = [
-            "evaluation.enable=true",
-            *overrides,
-            *split_parameters({"evaluation.plugin_names": list(names)})[1],
-        ]
+        listing = _listing("evaluation.plugin_names", listed, metrics)
+        overrides = ["evaluation.enable=true", *overrides, listing]
     return (
         (files, overrides),
         {name: one if isinstance(one, Metric) else Metric(one) for name, one in metrics.items()},
         {name: one if isinstance(one, Check) else Check(one) for name, one in checks.items()},
     )
+
+
+def planner_setup(parameters: Parameters, critics: Critics) -> dict[str, Any]:
+    """Likewise, a critic is added to the listed ones."""
+    files, overrides = split_parameters(parameters)
+    critics = critics or {}
+    if critics:
+        listed = _core.nav2_parameters((files, overrides)).get("critics", [])
+        overrides = [*overrides, _listing("critics", listed, critics)]
+    own = {name: one if isinstance(one, Critic) else Critic(one) for name, one in critics.items()}
+    return {"parameters": (files, overrides), "critics": own}
+
+
+def _listing(key: str, listed: str | list[str], own: Iterable[str]) -> str:
+    names = [listed] if isinstance(listed, str) else listed
+    return f"{key}={as_yaml([*names, *(name for name in own if name not in names)])}"

@@ -72,7 +72,9 @@ class Plan:
         frame = data_frame({**twists, "total": self.totals, **self.scores})
         rejected = self.rejected
         columns = ["rejected_by", "reason"]
-        return frame.join(data_frame(list(rejected.values()), index=list(rejected), columns=columns))
+        return frame.join(
+            data_frame(list(rejected.values()), index=list(rejected), columns=columns)
+        )
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         """Shows each candidate by its speed and turn rate, coloured by its total."""
@@ -106,9 +108,8 @@ class Planner:
     def __init__(
         self, map: Map | Path, parameters: Parameters = None, *, critics: Critics = None
     ) -> None:
-        self._map = map if isinstance(map, Map) else read_map(map)
-        self._options = planner_setup(parameters, critics)
-        self.__setstate__((self._map, self._options))
+        grid = map if isinstance(map, Map) else read_map(map)
+        self.__setstate__((grid, planner_setup(parameters, critics)))
 
     def __getstate__(self) -> tuple[Map, dict[str, Any]]:
         return self._map, self._options
@@ -167,8 +168,13 @@ class Planner:
 
 
 def plan(
-    queries: Path, map: Path, parameters: Parameters = None, *, critics: Critics = None
+    queries: Path,
+    map: Path,
+    parameters: Parameters = None,
+    *,
+    critics: Critics = None,
+    report: Path | None = None,
 ) -> list[Record]:
     """The records of `trajudge plan --json` for a file of queries."""
     options = planner_setup(parameters, critics)
-    return parse_records(_core.plan_queries(queries=queries, map=map, **options))
+    return parse_records(_core.plan_queries(queries=queries, map=map, report=report, **options))

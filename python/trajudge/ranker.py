@@ -196,6 +196,7 @@ def rank(
     metrics: Metrics = None,
     checks: Checks = None,
     output: Path | None = None,
+    report: Path | None = None,
     records: bool = True,
     threads: int = 1,
 ) -> RankedLog:
@@ -206,6 +207,7 @@ def rank(
         route: A route as YAML, in place of the log's own.
         topics: A bag's topics by role, where the choice is ambiguous.
         output: An MCAP file for the scored candidates.
+        report: A file for the HTML page of the result.
         records: If false, only the summary is kept, and memory does not grow with the log.
 
     The other arguments are those of `Ranker`.
@@ -221,6 +223,7 @@ def rank(
         metrics=own_metrics,
         checks=own_checks,
         output=output,
+        report=report,
         records=records,
         threads=threads,
     )
@@ -228,11 +231,15 @@ def rank(
 
 
 def demo(
-    parameters: Parameters = None, *, log: Path | None = None, metrics: Metrics = None
+    parameters: Parameters = None,
+    *,
+    log: Path | None = None,
+    report: Path | None = None,
+    metrics: Metrics = None,
 ) -> RankedLog:
     """Ranks a generated drive, as `trajudge demo` does, and can write it to `log` as JSON Lines."""
     setup, own_metrics, _ = ranker_setup(parameters, metrics, None)
     fields = _core.rank_demo(
-        log=log, parameters=setup, metrics=own_metrics, records=True, threads=1
+        log=log, report=report, parameters=setup, metrics=own_metrics, records=True, threads=1
     )
     return RankedLog(*fields)

@@ -1,4 +1,4 @@
-"""Candidates whose order is plain to see."""
+"""Small inputs whose answers are plain to see."""
 
 import numpy as np
 
@@ -33,3 +33,43 @@ def ranker_on_lane(parameters=QUALITY, **options):
 
 def speeding(samples):
     return samples.v - 10
+
+
+def dithering():
+    t = np.arange(400) / 20
+    return t, np.column_stack([0.1 * np.sin(6 * t), 0 * t, 0 * t])
+
+
+def write_room(folder):
+    """4 m by 3 m, with walls."""
+    shades = np.pad(np.full((58, 78), 254, np.uint8), 1)
+    (folder / "room.pgm").write_bytes(b"P5 80 60 255\n" + shades.tobytes())
+    (folder / "room.yaml").write_text(
+        "image: room.pgm\nresolution: 0.05\norigin: [0, 0, 0]\n"
+        "negate: 0\noccupied_thresh: 0.65\nfree_thresh: 0.196\n"
+    )
+    return folder / "room.yaml"
+
+
+def circle_and_estimate():
+    """Two arrays in the layout of a TUM file."""
+    t = 0.1 * np.arange(600)
+    turn = 0.1 * t
+    path = [10 * np.sin(turn), 10 - 10 * np.cos(turn), np.sin(t)]
+    reference = np.column_stack([t, *path, 0 * t, 0 * t, np.sin(turn / 2), np.cos(turn / 2)])
+    noise = np.random.default_rng(0).normal(0, 0.01, reference.shape)
+    return reference, reference + noise * [0, 1, 1, 1, 0.1, 0.1, 0.1, 0.1] + [0.002, *[0] * 7]
+
+
+def write_with_covariances(folder):
+    reference, estimate = circle_and_estimate()
+    variances = np.tile([1e-4, 0, 0, 1e-4, 0, 1e-4], (len(estimate), 2))
+    np.savetxt(folder / "truth.txt", reference)
+    np.savetxt(folder / "filter.txt", np.column_stack([estimate, variances]))
+    return folder / "truth.txt", folder / "filter.txt"
+
+
+def jittery_joints():
+    t = np.arange(200) / 100
+    noise = np.random.default_rng(0).normal(0, 0.01, (200, 2))
+    return t, np.column_stack([np.sin(5 * t), np.cos(3 * t)]) + noise

@@ -166,7 +166,7 @@ def test_the_stub_names_what_the_extension_has():
     assert {*declared, "version"} == set(public_members(_core))
     for name, node in declared.items():
         if isinstance(node, ast.ClassDef):
-            methods = {method.name for method in node.body} - {"__init__"}
+            methods = {method.name for method in node.body} - {"__init__", "__call__"}
             assert methods == set(public_members(getattr(_core, name)))
 
 

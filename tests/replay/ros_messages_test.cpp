@@ -10,6 +10,8 @@
 namespace trajudge::ros {
 namespace {
 
+using ::testing::ElementsAre;
+
 // Stand-ins with the fields and types of the ROS 2 messages of these names.
 // clang-format off
 struct Time { std::int32_t sec = 0; std::uint32_t nanosec = 0; };
@@ -48,10 +50,10 @@ TEST(RosMessages, CandidatesKeepTheirPointsStampsAndGenerators) {
   EXPECT_EQ(batch.info(0).generator, "MinimumRuleBasedPlanner_Stop");
   EXPECT_EQ(batch.info(1).stamp, Stamp(1'700'000'000'000'000'002));
   const CandidatePoints points = batch.points(1);
-  EXPECT_THAT(points.t, testing::ElementsAre(0, 1.3));
-  EXPECT_THAT(points.x, testing::ElementsAre(1, 7.5));
-  EXPECT_THAT(points.yaw, testing::ElementsAre(0, testing::DoubleEq(std::numbers::pi / 2)));
-  EXPECT_THAT(points.v_lat, testing::ElementsAre(0.5, 0));
+  EXPECT_THAT(points.t, ElementsAre(0, 1.3));
+  EXPECT_THAT(points.x, ElementsAre(1, 7.5));
+  EXPECT_THAT(points.yaw, ElementsAre(0, ::testing::DoubleEq(std::numbers::pi / 2)));
+  EXPECT_THAT(points.v_lat, ElementsAre(0.5, 0));
 }
 
 TEST(RosMessages, ReadingAgainAllocatesNothingAndKeepsNoOldName) {
@@ -59,9 +61,7 @@ TEST(RosMessages, ReadingAgainAllocatesNothingAndKeepsNoOldName) {
   CandidateBatch batch;
   read_candidates(message, batch);
   message.generator_info.pop_back();
-  const std::size_t before = ALLOCATIONS;
-  read_candidates(message, batch);
-  EXPECT_EQ(ALLOCATIONS, before);
+  EXPECT_EQ(testing::count_allocations([&] { read_candidates(message, batch); }), 0);
   EXPECT_EQ(batch.info(0).generator, "");
 }
 

@@ -1,0 +1,77 @@
+"""Every kind of result prints, pickles, becomes a DataFrame and plots."""
+
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from scenes import (
+    circle_and_estimate,
+    dithering,
+    jittery_joints,
+    ranker_on_lane,
+    straight_plans,
+    write_room,
+    write_with_covariances,
+)
+
+import trajudge as tj
+
+PARKED = [tj.Object("parked", (65, 0, 0), length=4, width=2)]
+RESULTS = {
+    "ranking": lambda _: ranker_on_lane().rank(
+        **straight_plans() | {"risk": [0, 1, 0], "ids": ["slow", "$\\odd$", "fast"]}
+    ),
+    "validation": lambda _: tj.Validator().validate(**straight_plans(), objects=PARKED),
+    "log": lambda _: tj.demo(),
+    "episodes": lambda _: tj.find_episodes(dithering()[0], command=dithering()[1]),
+    "plan": lambda folder: tj.Planner(write_room(folder)).plan(
+        (1, 0.5, -1), (0.1, 0, 0), [(x, 1, 0) for x in np.arange(1, 3, 0.1)]
+    ),
+    "drive": lambda folder: tj.drive(write_room(folder), (1, 1, 2), (3, 2, 0)),
+    "ape": lambda _: tj.ape(*circle_and_estimate()),
+    "rpe": lambda _: tj.rpe(*(poses[:, 1:] for poses in circle_and_estimate())),
+    "drift": lambda _: tj.drift(*circle_and_estimate(), lengths=[5, 10, 20]),
+    "nees": lambda folder: tj.nees(*write_with_covariances(folder)),
+    "poses": lambda _: tj.ape(*circle_and_estimate()).estimate,
+    "smoothed": lambda _: tj.smooth(*jittery_joints()),
+}
+
+
+@pytest.mark.parametrize("kind", RESULTS)
+def test_a_result(kind, tmp_path):
+    result = RESULTS[kind](tmp_path)
+    copy = pickle.loads(pickle.dumps(result))
+    assert repr(copy) == repr(result)
+    assert " object at " not in repr(result)
+    assert len(result.to_dataframe()) > 0
+    pd.testing.assert_frame_equal(copy.to_dataframe(), result.to_dataframe())
+
+    figure = Figure(layout="constrained")
+    axes = copy.plot(figure.subplots())
+    assert axes.has_data()
+    assert axes.get_xlabel()
+    figure.savefig(tmp_path / f"{kind}.png", dpi=60)
+
+
+REPORTS = {
+    "rank": lambda folder, **page: tj.demo(**page),
+    "drive": lambda folder, **page: tj.drive(write_room(folder), (1, 1, 0), (2, 1, 0), **page),
+    "ape": lambda folder, **page: tj.ape(*circle_and_estimate(), **page),
+    "drift": lambda folder, **page: tj.drift(*circle_and_estimate(), lengths=[5], **page),
+}
+
+
+@pytest.mark.parametrize("kind", REPORTS)
+def test_a_report_is_a_whole_page(kind, tmp_path):
+    REPORTS[kind](tmp_path, report=tmp_path / "page.html")
+    assert (tmp_path / "page.html").read_text().rstrip().endswith("</html>")
+
+
+def test_a_report_never_replaces_an_input(tmp_path):
+    truth, estimate = write_with_covariances(tmp_path)
+    before = truth.read_bytes()
+    with pytest.raises(tj.Error, match=r"truth\.txt"):
+        tj.ape(truth, estimate, report=truth)
+    assert truth.read_bytes() == before
