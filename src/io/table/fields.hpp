@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "io/table/plain_decimal.hpp"
 #include "trajudge/io/table.hpp"
 
 namespace trajudge::io {
@@ -26,8 +27,6 @@ struct SplitLine {
   /// The number of fields up to the last that is not blank.
   std::size_t filled() const;
 };
-
-inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::string_view unquoted(std::string_view field);
 

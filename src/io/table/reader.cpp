@@ -154,9 +154,7 @@ std::optional<Stamp> TableReader::stamp(const TimeColumn& time) const {
 double TableReader::seconds(const TimeColumn& time) const {
   const std::vector<double>& values = state_->row.values;
   if (time.nanoseconds) return values[time.column] + values[*time.nanoseconds] * 1e-9;
-  double per_second = 1;
-  for (int power = static_cast<int>(time.unit); power < 9; power += 3) per_second *= 1e3;
-  return values[time.column] / per_second;
+  return values[time.column] / powers_of_ten<double>[9 - static_cast<int>(time.unit)];
 }
 
 std::size_t TableReader::line_number() const { return state_->line_number; }

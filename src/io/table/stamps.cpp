@@ -17,6 +17,12 @@ namespace chrono = std::chrono;
 
 /// A decimal number times 10^`power`, rounded to an integer, which must fit.
 std::int64_t scaled_decimal(std::string_view text, int power) {
+  const PlainDecimal plain = scan_plain_decimal(text.begin(), text.end(), '.');
+  if (plain.stop == text.end() && plain.decimals <= power) {
+    const auto size = static_cast<std::int64_t>(
+        plain.digits * powers_of_ten<std::uint64_t>[power - plain.decimals]);
+    return plain.negative ? -size : size;
+  }
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   const auto* const exponent =
@@ -142,9 +148,8 @@ std::optional<Stamp> stamp_of(const SplitLine& row, const TimeColumn& time,
                       "as year-month-day",
                       layout.place(line), text));
     }
-    double limit = 4.6e18;  // ns; differences of stamps must still fit
-    for (int power = 0; power < static_cast<int>(unit); power += 3) limit *= 1e-3;
-    if (std::abs(row.values[column]) > limit) {
+    constexpr double limit = 4.6e18;  // ns; differences of stamps must still fit
+    if (std::abs(row.values[column]) * powers_of_ten<double>[static_cast<int>(unit)] > limit) {
       throw Error(fmt::format("{}: the stamp {} is out of range; give its unit with --time_unit",
                               layout.place(line), text));
     }
