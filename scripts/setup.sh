@@ -32,6 +32,12 @@ install_packages() {
     refuse "apt-get could not install: ${missing[*]}"
 }
 
+# Debian's builds of gnuplot replace each other, so one that is there stays.
+install_gnuplot() {
+  command -v gnuplot >/dev/null && return
+  if [[ ${DISPLAY:-} ]]; then install_packages windows; else install_packages figures; fi
+}
+
 # Puts the test peers and Python linters in .venv, on Debian's own Python.
 install_python_tools() {
   install_packages python

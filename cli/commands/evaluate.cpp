@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "commands/plotter.hpp"
 #include "trajudge/report/pages/evaluation.hpp"
 
 namespace trajudge::cli {
@@ -28,17 +29,24 @@ void finish_error_command(Command& command, const std::shared_ptr<jobs::PoseErro
         FileUse::output}});
   add_judging_options(command, *job);
   add_projection_option(command, *job);
-  finish_command(command, [job](Invocation& invocation, bool) -> Printer {
+  const auto plotter = std::make_shared<Plotter>();
+  finish_command(command, [job, plotter](Invocation& invocation, bool) -> Printer {
     apply_shared_flags(invocation, *job);
     auto evaluations = jobs::pose_errors(
         *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
     if (invocation.wants_report()) {
       invocation.write_report(report::errors_section(evaluations, job->matching, job->pairing));
     }
+    plotter->prepare(invocation.warnings(), [&](const report::PlotOptions& options) {
+      return report::error_plots(
+          evaluations, report::error_title(job->matching, job->pairing, evaluations.front().result),
+          options);
+    });
     return [job, evaluations = std::move(evaluations)](const report::PrintOptions& options) {
       return report::print_errors(evaluations, job->matching, job->pairing, options);
     };
   });
+  plotter->serve_errors(command, *job);
 }
 
 }  // namespace
@@ -91,17 +99,22 @@ Command drift_command() {
       .figure_keys = {"t_rel_percent", "r_rel_deg_per_m"}};
   add_judging_options(command, *job);
   add_projection_option(command, *job);
-  finish_command(command, [job](Invocation& invocation, bool) -> Printer {
+  const auto plotter = std::make_shared<Plotter>();
+  finish_command(command, [job, plotter](Invocation& invocation, bool) -> Printer {
     apply_shared_flags(invocation, *job);
     auto evaluations =
         jobs::drift(*job, [&](double share) { invocation.progress(share); }, invocation.warnings());
     if (invocation.wants_report()) {
       invocation.write_report(report::drift_section(evaluations, job->matching));
     }
+    plotter->prepare(invocation.warnings(), [&](const report::PlotOptions& options) {
+      return report::drift_plots(evaluations, options);
+    });
     return [job, evaluations = std::move(evaluations)](const report::PrintOptions& options) {
       return report::print_drift(evaluations, job->matching, options);
     };
   });
+  plotter->serve_drift(command, *job);
   return command;
 }
 

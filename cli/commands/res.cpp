@@ -2,6 +2,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "commands/plotter.hpp"
 #include "trajudge/report/pages/evaluation.hpp"
 
 namespace trajudge::cli {
@@ -22,13 +23,18 @@ Command res_command() {
                   {"--use_filenames", "", &job->use_filenames, "Name each result after its file"},
                   {"--ignore_title", "", &job->ignore_title,
                    "Do not warn of results that measure different things"}}};
-  finish_command(command, [job](Invocation& invocation, bool) -> Printer {
+  const auto plotter = std::make_shared<Plotter>();
+  finish_command(command, [job, plotter](Invocation& invocation, bool) -> Printer {
     std::vector<io::SavedResult> results = jobs::saved_results(*job, invocation.warnings());
     if (invocation.wants_report()) invocation.write_report(report::results_section(results));
+    plotter->prepare(invocation.warnings(), [&](const report::PlotOptions& options) {
+      return report::result_plots(results, options);
+    });
     return [results = std::move(results)](const report::PrintOptions& options) {
       return report::print_results(results, options);
     };
   });
+  plotter->serve_results(command, *job);
   return command;
 }
 

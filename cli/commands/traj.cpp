@@ -4,6 +4,7 @@
 
 #include "commands/commands.hpp"
 #include "commands/evo_options.hpp"
+#include "commands/plotter.hpp"
 #include "trajudge/report/pages/evaluation.hpp"
 #include "trajudge/report/text.hpp"
 
@@ -43,21 +44,28 @@ Command traj_command() {
           {"--show_full_names", "", already_so, "Names are always shown as they were given"}}};
   add_matching_options(command, *job, "TRAJECTORY...");
   add_projection_option(command, *job);
-  finish_command(command, [job, full_check](Invocation& invocation, bool overwrite) -> Printer {
-    apply_shared_flags(invocation, *job);
-    job->overwrite = overwrite;
-    jobs::TrajectoryOutcome outcome = jobs::trajectories(
-        *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
-    if (invocation.wants_report()) invocation.write_report(report::paths_section(outcome.paths));
-    return [full_check, outcome = std::move(outcome)](report::PrintOptions options) {
-      options.verbose |= *full_check;
-      report::Printout printout = report::print_paths(outcome.paths, options);
-      for (const std::filesystem::path& path : outcome.written) {
-        printout.text += fmt::format("Wrote {}\n", report::printable(path.string()));
-      }
-      return printout;
-    };
-  });
+  const auto plotter = std::make_shared<Plotter>();
+  finish_command(
+      command, [job, plotter, full_check](Invocation& invocation, bool overwrite) -> Printer {
+        apply_shared_flags(invocation, *job);
+        job->overwrite = overwrite;
+        jobs::TrajectoryOutcome outcome = jobs::trajectories(
+            *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
+        if (invocation.wants_report())
+          invocation.write_report(report::paths_section(outcome.paths));
+        plotter->prepare(invocation.warnings(), [&](const report::PlotOptions& options) {
+          return report::path_plots(outcome.paths, options);
+        });
+        return [full_check, outcome = std::move(outcome)](report::PrintOptions options) {
+          options.verbose |= *full_check;
+          report::Printout printout = report::print_paths(outcome.paths, options);
+          for (const std::filesystem::path& path : outcome.written) {
+            printout.text += fmt::format("Wrote {}\n", report::printable(path.string()));
+          }
+          return printout;
+        };
+      });
+  plotter->serve_paths(command, *job);
   return command;
 }
 

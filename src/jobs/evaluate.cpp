@@ -34,6 +34,7 @@ auto judge_each(const EvaluateJob& job, std::span<const PoseSource> sources,
                 ReadingProgress progress, Warnings& warnings, const Judge& judge) {
   using Clock = std::chrono::steady_clock;
   std::vector<PoseSeries> series = read_sources(sources, job.inputs.threads, progress, warnings);
+  if (job.on_reference) job.on_reference(series[0]);
   Evaluations<std::invoke_result_t<Judge, evaluate::MatchedPoses>> evaluations(series.size() - 1);
   for (std::size_t i = 1; i < series.size(); ++i) {
     auto& [poses, result, compute_us] = evaluations[i - 1];

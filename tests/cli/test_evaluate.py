@@ -181,7 +181,7 @@ def test_no_input_is_overwritten(trajudge, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "flags", ["-p", "--save_plot a.pdf", "-a --align_origin", "--change_unit deg"]
+    "flags", ["--rerun", "--map_tile epsg:32632", "-a --align_origin", "--change_unit deg"]
 )
 def test_flags_that_cannot_be_honoured_are_refused(trajudge, tmp_path, flags):
     trajudge.refusal("ape", *save(tmp_path, ref=PATH, est=PATH), *flags.split())

@@ -15,6 +15,7 @@ struct SavedResult {
   std::string reference_name;
   std::string estimate_name;
   evaluate::ErrorSeries errors;  ///< The values may be absent.
+  std::vector<double> seconds;   ///< Of each value, from the start; may be absent too.
 };
 
 /// Writes a zip that evo_res opens.

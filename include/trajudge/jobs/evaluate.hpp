@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,6 +32,7 @@ struct PoseInputs {
 struct EvaluateJob {
   PoseInputs inputs;
   evaluate::MatchOptions matching;
+  std::function<void(const PoseSeries&)> on_reference;  ///< If set, is shown it before matching.
 };
 
 struct PoseErrorJob : EvaluateJob {

@@ -96,8 +96,12 @@ SavedResult read_result(const std::filesystem::path& path) {
     result.errors.stats.*field = stats.at(name).as_number();
   }
   for (const ZipMember& member : members) {
-    if (member.name != "error_array.npy" && member.name != "error_array.npz") continue;
-    result.errors.values = parse_npy(member.content, place(member.name)).values;
+    const auto take = [&](const std::string& name, std::vector<double>& values) {
+      if (member.name != name + ".npy" && member.name != name + ".npz") return;
+      values = parse_npy(member.content, place(member.name)).values;
+    };
+    take("error_array", result.errors.values);
+    take("seconds_from_start", result.seconds);
   }
   return result;
 }
