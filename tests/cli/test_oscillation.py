@@ -203,3 +203,15 @@ def test_real_logs(trajudge, shared):
     starts = [one["start"] - 1767004442.496 for one in chatter]
     assert starts == pytest.approx([5.5, 14.1], abs=0.1)
     assert episodes("nav2_rpp_chatter.csv", "--column", "vx=v_real", "--column", "wz=w_real") == []
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#N/A"])
+def test_a_spreadsheet_error_does_not_hide_its_row(trajudge, tmp_path, error):
+    (tmp_path / "log.csv").write_text(f"t,vx\n0,1\n0.1,1\n{error},1\n0.3,1\n")
+    assert "log.csv:4: the row has no time" in trajudge.refusal("oscillation", "log.csv")
+
+
+@pytest.mark.parametrize("start", ["# a comment\n", "```json\n", "[\n"])
+def test_json_after_a_stray_line_is_not_taken_for_a_table(trajudge, tmp_path, start):
+    (tmp_path / "log").write_text(start + '{"t": 0, "vx": 1}\n{"t": 1, "vx": 1}\n')
+    assert "log:1: " in trajudge.refusal("oscillation", "log")

@@ -1,5 +1,6 @@
 #include "io/motion/formats.hpp"
 #include "trajudge/base/error.hpp"
+#include "trajudge/io/file_kind.hpp"
 #include "trajudge/io/input_file.hpp"
 
 namespace trajudge::io {
@@ -9,7 +10,7 @@ bool is_table(const std::filesystem::path& path, const MotionLogOptions& options
   const std::string start = read_first_bytes(path, 4096);
   if (start.empty()) return !options.columns.empty();
   const std::size_t first = start.find_first_not_of(" \t\r\n\xEF\xBB\xBF");
-  return first != std::string::npos && start[first] != '{';
+  return first != std::string::npos && !starts_as_json(start);
 }
 
 }  // namespace

@@ -51,10 +51,18 @@ bool is_separator(char c, char separator) {
   return is_unit || (next.find(':') <= 2 && parse_date(rest.substr(0, joined))) ? joined : length;
 }
 
+/// What a spreadsheet writes for a formula that failed.
+bool starts_with_cell_error(std::string_view text) {
+  static constexpr std::array errors{"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                     "#NUM!", "#NAME?",  "#NULL!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
 bool means_missing(std::string_view text) {
   static constexpr std::array spellings{"na", "n/a", "#n/a", "null",     "none",      "-",
                                         "--", "?",   "<na>", "nan(ind)", "-nan(ind)", "nat"};
-  return std::ranges::find(spellings, lower_case(text)) != spellings.end();
+  return std::ranges::find(spellings, lower_case(text)) != spellings.end() ||
+         starts_with_cell_error(text);
 }
 
 [[gnu::noinline]] std::pair<FieldKind, double> interpret(std::string_view field,
@@ -151,7 +159,7 @@ std::string_view unquoted(std::string_view field) {
 
 bool is_comment(std::string_view line) {
   while (line.starts_with(' ') || line.starts_with('\t')) line.remove_prefix(1);
-  return (line.starts_with('#') && !line.starts_with("#N/A")) || line.starts_with('%') ||
+  return (line.starts_with('#') && !starts_with_cell_error(line)) || line.starts_with('%') ||
          line.starts_with("//");
 }
 
