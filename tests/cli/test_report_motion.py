@@ -28,7 +28,7 @@ def test_an_episode_is_listed_shaded_and_can_be_clicked(trajudge, reader, tmp_pa
     (episode,) = record["episodes"]
     span = [episode["start"] - EPOCH, episode["end"] - EPOCH]
     reader.open(tmp_path / "page.html")
-    assert reader.text(".conclusion").startswith("1 episode of oscillation: a wag")
+    assert reader.text(".conclusion").startswith("1 episode of oscillation: wag")
     assert reader.facts()["Lag of odometry"] == f"{record['lag']:.2f} s"
     (row,) = reader.rows("Episodes")
     assert [float(row["start, s"]), float(row["end, s"])] == pytest.approx(span)

@@ -80,7 +80,9 @@ def test_a_path_in_a_cameras_frame_is_drawn_in_its_plane_over_frames(judged, rea
     )
     assert reader.text(".map .y-label") == "z (m)"
     overall = reader.rows("Mean errors")[0]
-    assert float(overall["translation (%)"]) == pytest.approx(record["t_rel_percent"], abs=1e-6)
+    assert float(overall["translation (%)"]) == pytest.approx(
+        record["stats"]["t_rel_percent"], abs=1e-6
+    )
 
 
 def test_nees_says_that_a_filter_is_overconfident(judged, reader):

@@ -83,7 +83,7 @@ std::string episodes_phrase(std::span<const critics::Episode> episodes,
   const auto longest =
       std::ranges::max_element(spans, {}, [](Span span) { return span.to - span.from; });
   const critics::Episode& episode = episodes[longest - spans.begin()];
-  return fmt::format("{} of oscillation{} a {} with {} flips from {:.1f} s to {:.1f} s",
+  return fmt::format("{} of oscillation{} {}, with {} flips from {:.1f} s to {:.1f} s",
                      counted(episodes.size(), "episode"),
                      episodes.size() > 1 ? "; the longest is" : ":", to_string(episode.kind),
                      episode.flips, longest->from, longest->to);

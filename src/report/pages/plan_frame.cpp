@@ -34,8 +34,9 @@ std::vector<std::size_t> best_candidates(const PlanResult& result) {
 /// A layer for the candidates that each critic rejected, then one for the legal ones.
 std::vector<Layer> verdict_layers(const PlanResult& result, Pen rejected, Pen legal) {
   // None of these is in the ramp of the legal ones.
-  constexpr std::array colours{Colour::red, Colour::purple, Colour::grey, Colour::ink, Colour::sky};
+  constexpr std::array colours{Colour::purple, Colour::ink, Colour::red, Colour::grey, Colour::sky};
   std::vector<Layer> layers;
+  layers.reserve(result.critics.size() + 1);
   for (const critics::CriticInCycle& critic : result.critics) {
     layers.push_back(
         {"rejected by " + critic.name, colours[layers.size() % colours.size()], rejected});

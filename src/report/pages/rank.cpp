@@ -48,7 +48,7 @@ class WinnerLanes {
  public:
   void add(double time, const std::string* id) {
     auto known = id ? numbers_.find(*id) : numbers_.end();
-    if (id && known == numbers_.end() && numbers_.size() < RankSummary::max_kinds) {
+    if (id != nullptr && known == numbers_.end() && numbers_.size() < RankSummary::max_kinds) {
       known = numbers_.emplace(*id, static_cast<double>(numbers_.size())).first;
     }
     const double number = known == numbers_.end() ? -1 : known->second;
@@ -57,6 +57,7 @@ class WinnerLanes {
 
   Chart chart(const RankSummary& summary) const {
     std::vector<std::pair<std::size_t, std::string>> by_wins;
+    by_wins.reserve(summary.wins.size());
     for (const auto& [id, wins] : summary.wins) by_wins.emplace_back(wins.count, id);
     std::ranges::sort(by_wins);
     Chart chart{.y_label = "Winner", .series = {winners_.series({.pen = Pen::steps})}};
@@ -148,7 +149,7 @@ class RankPage::Recorder {
 
   std::vector<Chart> timeline(const RankSummary& summary) const {
     Chart risk{.y_label = "Winner's risk",
-               .series = {figures_.series({.colour = Colour::red, .pen = Pen::steps}, 2)}};
+               .series = {figures_.series({.colour = Colour::purple, .pen = Pen::steps}, 2)}};
     double highest = 1;
     for (const double level : risk.series[0].y) highest = std::max(highest, level);
     risk.lanes.assign(risk_level_names.begin(),

@@ -10,6 +10,8 @@
 namespace trajudge::report {
 namespace {
 
+constexpr std::size_t first_metric_column = 7;
+
 std::string figure(double value) { return fmt::format("{:.4f}", value); }
 
 /// "Travel Distance" for "TravelDistance", so that a heading can wrap.
@@ -67,8 +69,7 @@ Listing::Row candidate_row(const replay::RankedCycle& step, std::size_t index,
   const rank::RankerResult& result = step.result;
   const rank::ScoredTrajectory& scored = result.candidates[index];
   const CandidateInfo& info = step.cycle.candidates.info(index);
-  Listing::Row row{.cells = {info.id, generator_cell(info.id, info.generator)},
-                   .notes = {why_it_lost(step, index, parameters)}};
+  Listing::Row row{.cells = {info.id}, .notes = {why_it_lost(step, index, parameters)}};
   if (scored.invalid) {
     row.cells.push_back(fmt::format("invalid: {}", to_string(*scored.invalid)));
     return row;
@@ -79,6 +80,8 @@ Listing::Row candidate_row(const replay::RankedCycle& step, std::size_t index,
                                      result.quality_skipped ? "" : figure(scored.quality_penalty),
                                      worst ? brief(*worst, step.cycle) : ""});
   for (const double value : result.metrics(index)) row.cells.push_back(figure(value));
+  row.cells.resize(first_metric_column + result.metric_names.size());
+  row.cells.push_back(generator_cell(info.id, info.generator));
   row.bars = {result.shares.safety * scored.safety_penalty,
               result.shares.source * scored.source_penalty,
               result.shares.quality * scored.quality_penalty};
@@ -113,7 +116,7 @@ Listing candidate_listing(const replay::RankedCycle& step, std::span<const std::
                    ? fmt::format("The best {} of {} candidates", listed_candidates, order.size())
                    : "Candidates, best first",
       .columns = {{"candidate"},
-                  {"generator"},
+
                   {"risk"},
                   {"score", Align::right},
                   {"safety", Align::right},
@@ -121,12 +124,13 @@ Listing candidate_listing(const replay::RankedCycle& step, std::span<const std::
                   {"quality", Align::right},
                   {"worst finding"}},
       .bar_names = {"lost to safety", "lost to source", "lost to quality"},
-      .bars_after = 3,
+      .bars_after = 2,
       .picked = step.result.margin ? 1 : 0,
       .footnote = footnote(step)};
   for (const std::string& name : step.result.metric_names) {
     listing.columns.push_back({in_words(name), Align::right});
   }
+  listing.columns.push_back({"generator"});
   for (const std::size_t index : order.first(std::min(order.size(), listed_candidates))) {
     // Where the winner changes, the question is why the last one lost.
     if (step.change && step.cycle.candidates.info(index).id == step.change->from) {

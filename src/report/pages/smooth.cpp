@@ -55,8 +55,11 @@ void add_limits(Chart& chart, const smooth::Limits& limits, std::size_t order) {
   const auto [low, high] = std::ranges::minmax(after.y);
   for (const double limit : {limits.lowest(order), limits.highest(order)}) {
     if (limit < low - (high - low) || limit > high + (high - low)) continue;
-    chart.series.push_back(
-        {"limit", Colour::ink, Pen::dashed, {after.x.front(), after.x.back()}, {limit, limit}});
+    chart.series.push_back({limit == limits.lowest(order) ? "lower limit" : "upper limit",
+                            Colour::ink,
+                            Pen::dashed,
+                            {after.x.front(), after.x.back()},
+                            {limit, limit}});
   }
 }
 

@@ -1,6 +1,6 @@
 /* global Dygraph, COLOURS, Link, button, element, extentOf, formatNumber, formatTick, legendKey,
    nearestIndex, translucent, whenSized */
-/* exported AXES, ChartView */
+/* exported AXES, X_LABEL_WIDTH, ChartView */
 
 /** The look of all axes. dygraphs writes labels as markup, so it is given none of the user's. */
 const AXES = {
@@ -10,8 +10,11 @@ const AXES = {
   axisLabelFontSize: 11,
   axisLineColor: "#aab2bd",
   gridLineColor: "rgba(28, 36, 48, 0.25)",
-  rightGap: 8,
+  rightGap: 12,
 };
+
+/** dygraphs pushes a wide label off its tick at the edge, so the text overflows a narrow one. */
+const X_LABEL_WIDTH = 10;
 
 const CHART_PENS = {
   line: { strokeWidth: 1.5 },
@@ -112,7 +115,7 @@ class ChartView {
     return {
       drawGrid: false,
       pixelsPerLabel: 60,
-      axisLabelWidth: 80,
+      axisLabelWidth: X_LABEL_WIDTH,
       axisLabelFormatter: (x, _, __, graph) => formatTick(x, graph.xAxisRange()),
     };
   }

@@ -1,6 +1,6 @@
 /* global AXES, Camera, Dygraph, RAMP, button, coordinatesOf, drawLayer, drawPicked, drawRaster,
    drawSpot, element, extentOf, formatNumber, formatTick, legendKey, nearestIndex, nearestPoint,
-   rampKey, whenSized */
+   rampKey, whenSized, X_LABEL_WIDTH */
 /* exported MapView */
 
 function tracesOf(layers) {
@@ -60,8 +60,9 @@ class MapView {
   /** Replaces the layers. The camera moves as far as `anchor` has, and keeps `sight` around it. */
   show(layers, { anchor, sight } = {}) {
     this.layers = layers;
-    this.subject = boxAround(layers.filter(({ role }) => role === "subject")) ||
-      boxAround(layers) || [[0, 1], [0, 1]];
+    const framed = layers.filter(({ role }) => role !== "context")
+      .map((layer) => ({ traces: this.visibleTraces(layer) }));
+    this.subject = boxAround(framed) || boxAround(layers) || [[0, 1], [0, 1]];
     if (sight) {
       this.subject = anchor.map((at, axis) =>
         extentOf([this.subject[axis], [at - sight, at + sight]]));
@@ -103,8 +104,8 @@ class MapView {
       interactionModel: {},
       gridLineColor: "rgba(28, 36, 48, 0.15)",
       axes: {
-        x: axis(0, 60, 80),
-        y: axis(1, this.map.equalScales ? 60 : 30, farFromOrigin ? 52 : 36),
+        x: axis(0, 45, X_LABEL_WIDTH),
+        y: axis(1, this.map.equalScales ? 45 : 30, farFromOrigin ? 52 : 36),
       },
       underlayCallback: (context, area) => this.paint(context, area),
     });

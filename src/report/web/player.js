@@ -19,6 +19,7 @@ class Player {
     const { inset } = this.frames.find((frame) => frame.inset) || {};
     this.inset = inset && new MapView(inset, link);
     this.node = element("div", "player", this.controls(), this.caption);
+    this.node.hidden = this.frames.length === 1 && this.frames[0].caption === section.conclusion;
 
     link.on("seek", (time) => this.goTo(nearestIndex(this.times, time)));
     link.on("pick", (row) => this.firstListing && this.firstListing.pick(row));
