@@ -41,12 +41,15 @@ install_gnuplot() {
 # Puts the test peers and Python linters in .venv, on Debian's own Python.
 install_python_tools() {
   install_packages python
-  cmp -s scripts/requirements.txt .venv/requirements.txt && return
+  cmp -s scripts/requirements.txt .venv/requirements.txt &&
+    cmp -s scripts/requirements-bare.txt .venv/requirements-bare.txt && return
   [[ -x .venv/bin/pip ]] || /usr/bin/python3 -m venv .venv
   echo "Installing scripts/requirements.txt into .venv" >&2
   .venv/bin/python -m pip install --quiet --disable-pip-version-check \
     -r scripts/requirements.txt >&2 || refuse "pip could not install scripts/requirements.txt"
-  cp scripts/requirements.txt .venv/requirements.txt
+  .venv/bin/python -m pip install --quiet --disable-pip-version-check --no-deps --only-binary :all: \
+    -r scripts/requirements-bare.txt >&2 || refuse "pip could not install scripts/requirements-bare.txt"
+  cp scripts/requirements.txt scripts/requirements-bare.txt .venv/
 }
 
 # The tests of reports need Chromium. Ubuntu has it only as a snap, so there Playwright brings it.

@@ -17,13 +17,15 @@ Command rank_command();
 Command smooth_command();
 Command res_command();
 Command rpe_command();
+Command simulate_command();
 Command traj_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {rank_command(), oscillation_command(), plan_command(),   drive_command(),
-          ape_command(),  rpe_command(),         drift_command(),  nees_command(),
-          traj_command(), res_command(),         smooth_command(), demo_command()};
+  return {rank_command(),  simulate_command(), oscillation_command(), plan_command(),
+          drive_command(), ape_command(),      rpe_command(),         drift_command(),
+          nees_command(),  traj_command(),     res_command(),         smooth_command(),
+          demo_command()};
 }
 
 }  // namespace trajudge::cli

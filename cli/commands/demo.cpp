@@ -24,7 +24,7 @@ report::Figures run_demo(const jobs::DemoJob& job, RankPrinter& printer, Invocat
   const jobs::RankOutcome outcome = jobs::rank_demo(
       job, invocation.warnings(), [&](const replay::RankedCycle& step, double progress) {
         if (step.change && first_change.empty())
-          first_change = report::cycle_scores_text(step) + '\n';
+          first_change = report::cycle_scores_text(step) + report::cycle_findings_text(step);
         return printer.print_cycle(invocation, step, progress);
       });
   const bool tells_story = printer.shows_summary(invocation);

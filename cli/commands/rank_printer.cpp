@@ -10,13 +10,10 @@
 #include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
-namespace {
 
 std::string timing_line(std::chrono::duration<double, std::milli> time) {
   return fmt::format("Computing time: {:.3f} ms\n", time.count());
 }
-
-}  // namespace
 
 void RankPrinter::add_options(Command& command) {
   command.takes_parameters = true;
@@ -49,13 +46,17 @@ bool RankPrinter::print_cycle(Invocation& invocation, const replay::RankedCycle&
   return !is_the_cycle || only_changes_ || invocation.must_finish();
 }
 
-report::Figures RankPrinter::print_summary(Invocation& invocation,
-                                           const jobs::RankOutcome& outcome) const {
-  const replay::RankSummary& summary = outcome.summary;
+void RankPrinter::check_choice(const replay::RankSummary& summary) const {
   if (only_cycle_ >= summary.cycles) {
     throw Error(fmt::format("--cycle {}: the log has {}; choose from 0 to {}", *only_cycle_,
                             report::counted(summary.cycles, "cycle"), summary.cycles - 1));
   }
+}
+
+report::Figures RankPrinter::print_summary(Invocation& invocation,
+                                           const jobs::RankOutcome& outcome) const {
+  const replay::RankSummary& summary = outcome.summary;
+  check_choice(summary);
   if (shows_summary(invocation)) {
     invocation.print(report::rank_summary_text(summary, outcome.topic));
     if (invocation.flags().timing) invocation.print(timing_line(summary.compute_time));

@@ -19,10 +19,15 @@ class RankPrinter {
   bool print_cycle(Invocation& invocation, const replay::RankedCycle& step, double progress);
 
   /// Throws Error if the cycle that was asked for never came.
+  void check_choice(const replay::RankSummary& summary) const;
+
+  /// Checks the choice first.
   report::Figures print_summary(Invocation& invocation, const jobs::RankOutcome& outcome) const;
 
+  bool selects_cycles() const { return only_cycle_ || only_changes_; }
+
   bool shows_summary(const Invocation& invocation) const {
-    return !invocation.flags().json && !only_cycle_ && !only_changes_;
+    return !invocation.flags().json && !selects_cycles();
   }
 
  private:
@@ -30,6 +35,8 @@ class RankPrinter {
   bool only_changes_ = false;
   io::JsonWriter json_;
 };
+
+std::string timing_line(std::chrono::duration<double, std::milli> time);
 
 jobs::RankerSetup ranker_setup(const SharedFlags& flags);
 

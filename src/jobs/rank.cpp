@@ -1,11 +1,9 @@
 #include "trajudge/jobs/rank.hpp"
 
 #include "trajudge/base/error.hpp"
-#include "trajudge/io/jsonl_cycles.hpp"
 #include "trajudge/io/ros_parameters.hpp"
 #include "trajudge/io/scored_bag.hpp"
 #include "trajudge/jobs/outputs.hpp"
-#include "trajudge/replay/demo_drive.hpp"
 #include "trajudge/replay/rank_replay.hpp"
 #include "trajudge/report/pages/rank.hpp"
 
@@ -53,25 +51,6 @@ RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observ
   RankOutcome outcome{std::move(summary), log->candidates_topic()};
   if (page) outcome.report = page->finish(outcome.summary, job.log.string());
   return outcome;
-}
-
-RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer) {
-  if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
-  RankerSetup setup = job.ranker;
-  setup.overrides.insert(setup.overrides.begin(), "evaluation.enable=true");
-  replay::Selector selector = make_selector(setup, false, warnings);
-  std::optional<io::JsonlCycleWriter> writer;
-  if (job.log) writer.emplace(*job.log);
-
-  replay::DemoDrive drive;
-  replay::RankSummary summary =
-      replay::replay_ranking(drive, selector, warnings, [&](const replay::RankedCycle& step) {
-        if (writer) writer->write(step.cycle);
-        if (step.result.best_index) drive.follow(*step.result.best_index);
-        return observer(step, drive.progress());
-      });
-  if (writer) writer->commit();
-  return {std::move(summary), {}};
 }
 
 }  // namespace trajudge::jobs

@@ -67,8 +67,7 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
                {"score", Align::right},
                {"safety", Align::right},
                {"source", Align::right},
-               {"quality", Align::right},
-               {"worst finding"}});
+               {"quality", Align::right}});
   for (const std::size_t i : order_of_merit(result)) {
     const CandidateInfo& info = step.cycle.candidates.info(i);
     const rank::ScoredTrajectory& scored = result.candidates[i];
@@ -77,12 +76,10 @@ std::string cycle_scores_text(const replay::RankedCycle& step) {
                      fmt::format("invalid: {}", to_string(*scored.invalid))});
       continue;
     }
-    const validate::Finding* worst = step.validation.worst_finding(i);
     table.add_row({info.id, generator_cell(info.id, info.generator),
                    std::string(to_string(scored.risk)), figure(scored.score),
                    figure(scored.safety_penalty), figure(scored.source_penalty),
-                   result.quality_skipped ? "-" : figure(scored.quality_penalty),
-                   worst ? brief(*worst, step.cycle) : ""});
+                   result.quality_skipped ? "-" : figure(scored.quality_penalty)});
   }
   return fmt::format("{}{}  score = 1 - {:.3f} safety - {:.3f} source - {:.3f} quality\n", heading,
                      table.text(), result.shares.safety, result.shares.source,

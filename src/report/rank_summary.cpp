@@ -159,9 +159,13 @@ std::string what_counted(const RankSummary& summary) {
 
 }  // namespace
 
+std::string risks_text(const RankSummary& summary) {
+  return troubles(summary) + validation(summary);
+}
+
 std::string rank_summary_text(const RankSummary& summary, std::string_view topic) {
-  return heading(summary, topic) + winners(summary) + changes(summary) + troubles(summary) +
-         validation(summary) + what_counted(summary);
+  return heading(summary, topic) + winners(summary) + changes(summary) + risks_text(summary) +
+         what_counted(summary);
 }
 
 Figures rank_figures(const RankSummary& summary) {

@@ -168,7 +168,8 @@ def test_the_demo_shows_a_swerve_and_a_fall_back_on_one_screen(trajudge):
     process = trajudge("demo")
     assert process.stderr == ""
     text = squeezed(process.stdout)
-    assert "keep_lane swerve safety: keep_lane is danger" in text
+    assert "keep_lane swerve safety: keep_lane is high_caution" in text
+    assert "keep_lane time_to_collision high_caution 5.00 s van" in text
     assert "keep_lane backup_go keep_lane is invalid" in text
     lines = process.stdout.splitlines()
     assert len(lines) <= 40

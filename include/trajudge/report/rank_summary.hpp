@@ -14,4 +14,7 @@ std::string rank_summary_text(const replay::RankSummary& summary, std::string_vi
 /// The same keys for every summary.
 Figures rank_figures(const replay::RankSummary& summary);
 
+/// The lines of it about unsafe cycles, invalid candidates and the validator.
+std::string risks_text(const replay::RankSummary& summary);
+
 }  // namespace trajudge::report

@@ -2,23 +2,20 @@
 
 #include <algorithm>
 #include <cmath>
-#include <pugixml.hpp>
 #include <utility>
 
 #include "io/lanelet/bounds.hpp"
 #include "io/lanelet/projector.hpp"
 #include "io/numbers.hpp"
+#include "io/xml_file.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
-#include "trajudge/io/input_file.hpp"
 #include "trajudge/io/lanelet_map.hpp"
 
 namespace trajudge::io {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr std::size_t max_file_bytes = 2048 * mebibyte;
 
 /// In metres. A bound that crosses the border of an MGRS square is twice as long.
 constexpr double max_bound_length = 50'000;
@@ -216,19 +213,8 @@ const Lanelet* LaneletMap::find(std::int64_t id) const {
 LaneletMap read_lanelet_map(const fs::path& path, Warnings& warnings) {
   std::error_code ignored;
   const fs::path file = fs::is_directory(path, ignored) ? path / "lanelet2_map.osm" : path;
-  std::string text = read_text_file(file, max_file_bytes);
-  pugi::xml_document document;
-  const pugi::xml_parse_result parsed = document.load_buffer_inplace(
-      text.data(), text.size(), pugi::parse_minimal | pugi::parse_escapes, pugi::encoding_utf8);
-  if (!parsed && parsed.status != pugi::status_no_document_element) {
-    const auto before = std::string_view(text).substr(0, static_cast<std::size_t>(parsed.offset));
-    throw Error(fmt::format("{}:{}: not valid XML: {}; is the file cut off, or no .osm map?",
-                            file.string(), std::ranges::count(before, '\n') + 1,
-                            lower_case(parsed.description())));
-  }
-  const pugi::xml_node osm = document.child("osm");
-  if (osm.empty()) throw Error(file.string() + ": has no <osm> element; give a Lanelet2 .osm map");
-  return OsmReader(osm, file).read(warnings);
+  const XmlFile xml(file, "osm", "Lanelet2 .osm map");
+  return OsmReader(xml.root(), file).read(warnings);
 }
 
 }  // namespace trajudge::io

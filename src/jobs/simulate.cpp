@@ -1,0 +1,96 @@
+// The closed-loop jobs: a scenario from a file, and the demo.
+#include "trajudge/jobs/simulate.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "trajudge/base/error.hpp"
+#include "trajudge/io/commonroad.hpp"
+#include "trajudge/io/jsonl_cycles.hpp"
+#include "trajudge/io/ros_parameters.hpp"
+#include "trajudge/jobs/outputs.hpp"
+#include "trajudge/replay/demo_drive.hpp"
+#include "trajudge/replay/rank_replay.hpp"
+
+namespace trajudge::jobs {
+namespace {
+
+namespace fs = std::filesystem;
+
+replay::Selector make_selector(ParameterTree preset, const RankerSetup& setup, Warnings& warnings) {
+  preset.merge(io::read_parameters(setup.parameter_files, setup.overrides, warnings));
+  return replay::Selector(preset, {setup.threads});
+}
+
+replay::RankSummary run_loop(replay::ScenarioDrive& drive, replay::Selector& selector,
+                             const std::optional<fs::path>& log, Warnings& warnings,
+                             RankObserver observer) {
+  std::optional<io::JsonlCycleWriter> writer;
+  if (log) writer.emplace(*log);
+  replay::RankSummary summary =
+      replay::replay_ranking(drive, selector, warnings, [&](const replay::RankedCycle& step) {
+        if (writer) writer->write(step.cycle);
+        drive.follow(step.result.best_index);
+        return observer(step, drive.progress());
+      });
+  if (writer) writer->commit();
+  return summary;
+}
+
+std::size_t find_problem(const replay::Scenario& scenario, const std::string& id) {
+  std::vector<std::string_view> ids;
+  for (const replay::PlanningProblem& problem : scenario.problems) {
+    if (problem.id == id) return ids.size();
+    ids.push_back(problem.id);
+  }
+  throw Error(
+      fmt::format("there is no planning problem {}; choose one of: {}", id, fmt::join(ids, ", ")));
+}
+
+replay::ScenarioDrive start_drive(const SimulateJob& job, const Vehicle& vehicle,
+                                  SimulateOutcome& outcome) {
+  try {
+    const std::size_t problem = job.problem ? find_problem(outcome.scenario, *job.problem) : 0;
+    replay::ScenarioDrive drive(outcome.scenario, {problem, job.duration, job.top_speed, vehicle});
+    outcome.problem = outcome.scenario.problems[problem].id;
+    return drive;
+  } catch (const Error& error) {
+    throw Error(fmt::format("{}: {}", job.scenario.string(), error.what()));
+  }
+}
+
+}  // namespace
+
+SimulateOutcome simulate(const SimulateJob& job, Warnings& warnings, RankObserver observer) {
+  std::vector<fs::path> inputs = job.ranker.parameter_files;
+  inputs.push_back(job.scenario);
+  for (const auto& output : {job.log, job.parameters}) {
+    if (output) refuse_to_replace_inputs(*output, inputs);
+  }
+  replay::Selector selector = make_selector(replay::driving_preset(), job.ranker, warnings);
+  SimulateOutcome outcome{io::read_commonroad(job.scenario, warnings)};
+  replay::ScenarioDrive drive = start_drive(job, selector.parameters().vehicle, outcome);
+  std::optional<io::OutputFile> parameters;
+  if (job.parameters)
+    parameters.emplace(*job.parameters)
+        .write(io::format_parameter_file(selector.effective_parameters()));
+
+  outcome.summary = run_loop(drive, selector, job.log, warnings, observer);
+  outcome.drive = drive.outcome();
+  if (!outcome.drive.has_route) {
+    warnings.add(job.scenario.string() +
+                 ": no lanes lead to the goal, so the vehicle follows its own");
+  }
+  if (parameters) parameters->commit();
+  return outcome;
+}
+
+RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer) {
+  if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
+  replay::Selector selector = make_selector({{"evaluation.enable", true}}, job.ranker, warnings);
+  replay::DemoDrive drive(selector.parameters().vehicle);
+  return {run_loop(drive, selector, job.log, warnings, observer), {}};
+}
+
+}  // namespace trajudge::jobs
