@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include <memory>
 
 #include "commands/commands.hpp"
@@ -28,7 +26,7 @@ report::Figures run_demo(const jobs::DemoJob& job, RankPrinter& printer, Invocat
         return printer.print_cycle(invocation, step, progress);
       });
   const bool tells_story = printer.shows_summary(invocation);
-  if (tells_story) invocation.print(fmt::format("{}\n", replay::DemoDrive::story));
+  if (tells_story) invocation.print(replay::DemoDrive::story);
   report::Figures figures = printer.print_summary(invocation, outcome);
   if (tells_story) invocation.print('\n' + first_change + what_next(invocation.flags().program));
   return figures;

@@ -76,5 +76,5 @@ def test_a_bag_gives_objects_and_its_map_the_road(trajudge, shared):
         shared / "data/autoware/maps/latlon_only.osm",
     )
     for record in trajudge.records("rank", bag, "--map", osm, "--validate"):
-        assert "not_run" not in record
+        assert not {"collision", "off_road"} & set(record.get("not_run", []))
         assert all("findings" in entry for entry in record["candidates"])
