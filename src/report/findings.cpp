@@ -22,6 +22,14 @@ std::string name_of(const validate::NotRun& skipped) {
   return fmt::format("{}{}{}", skipped.check, skipped.rule.empty() ? "" : ".", skipped.rule);
 }
 
+std::string brief(const validate::Finding& finding, const replay::Cycle& cycle) {
+  constexpr std::size_t longest_id = 12;
+  const std::string object = object_of(finding, cycle);
+  const bool named_by_rule = finding.check == "feasibility" || finding.check == "comfort";
+  return fmt::format("{}{}{:.{}} at {:.1f} s", named_by_rule ? finding.rule.name : finding.check,
+                     object.empty() ? "" : " with ", object, longest_id, finding.time);
+}
+
 std::string findings_text(const replay::RankedCycle& step, std::span<const std::size_t> order) {
   Table table({{"candidate"},
                {"check"},
