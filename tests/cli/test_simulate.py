@@ -94,7 +94,7 @@ def test_real_files_are_read_and_driven(trajudge, shared, name, lanelets, obstac
         assert (run["collisions_at_fault"], run["off_road_cycles"]) == (0, 0)
         # In the jam of US101-4_1 the neighbouring lanes flow while the vehicle's own stands.
         assert run["distance"] / run["duration"] > run["traffic_speed"] * (
-            0.4 if "4_1" in name else 0.7
+            0.55 if "4_1" in name else 0.7
         )
 
 
