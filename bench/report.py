@@ -41,7 +41,7 @@ def hour_of_odometry(folder: Path) -> list[str]:
 
 
 def hour_of_cycles(folder: Path) -> list[str]:
-    """Eight candidates of 20 points at 10 Hz. The favourite is in danger once a minute."""
+    """Eight candidates of 20 points at 10 Hz. The first is in danger once a minute."""
     t = np.arange(20) * 0.4
     with (folder / "log.jsonl").open("w") as log:
         for cycle in range(36_000):

@@ -140,7 +140,7 @@ void write_view(io::JsonWriter& json, const Chart& chart) {
   write_objects(json, "series", chart.series, [&](const Series& series) {
     write_text(json, "name", series.name);
     json.field("colour", name_in(colour_names, series.colour));
-    json.field("pen", name_in(pen_names, series.pen));
+    json.field("pen", name_in(pen_names, series.pen)).field("thinned", series.thinned);
     write_numbers(json, "x", series.x, time_digits);
     write_numbers(json, "y", series.y, value_digits);
   });

@@ -170,6 +170,7 @@ def test_a_long_log_is_thinned_and_keeps_its_events(ranked, reader, tmp_path):
     assert (tmp_path / "page.html").stat().st_size < 12e6
     assert "of 4000 cycles" in reader.text(".note")
     assert reader.text(".frame-name").startswith("Cycle 3001 ")
+    assert reader.figure("Winner").locator("figcaption .reading").text_content() == "lone"
 
 
 def test_a_report_is_the_same_on_every_run_and_changes_no_output(trajudge, tmp_path):

@@ -43,6 +43,29 @@ std::string conclusion(const RankSummary& summary) {
                                   : fmt::format("{}.", fmt::join(troubles, "; ")));
 }
 
+/// A value that changes now and then. Only its changes are kept, so each stays at its own time.
+class Steps {
+ public:
+  void add(double time, double value) {
+    const bool same = value == value_ || (std::isnan(value) && std::isnan(value_));
+    if (!same && !changes_.empty()) changes_.add({time_, value_});
+    if (!same || changes_.empty()) changes_.add({time, value});
+    time_ = time;
+    value_ = value;
+  }
+
+  Series series(Colour colour) const {
+    Thinner all = changes_;
+    all.add({time_, value_});
+    return all.series({.colour = colour, .pen = Pen::steps});
+  }
+
+ private:
+  Thinner changes_{2};
+  double time_ = 0;
+  double value_ = gap;
+};
+
 /// The winner of each cycle as a lane of a chart. Which ids get one is known only at the end.
 class WinnerLanes {
  public:
@@ -52,7 +75,7 @@ class WinnerLanes {
       known = numbers_.emplace(*id, static_cast<double>(numbers_.size())).first;
     }
     const double number = known == numbers_.end() ? -1 : known->second;
-    winners_.add({time, id ? number : gap});
+    winners_.add(time, id ? number : gap);
   }
 
   Chart chart(const RankSummary& summary) const {
@@ -60,7 +83,7 @@ class WinnerLanes {
     by_wins.reserve(summary.wins.size());
     for (const auto& [id, wins] : summary.wins) by_wins.emplace_back(wins.count, id);
     std::ranges::sort(by_wins);
-    Chart chart{.y_label = "Winner", .series = {winners_.series({.pen = Pen::steps})}};
+    Chart chart{.y_label = "Winner", .series = {winners_.series(Colour::blue)}};
     if (by_wins.size() > max_lanes) {
       by_wins.erase(by_wins.begin(), by_wins.end() - (max_lanes - 1));
       chart.lanes.emplace_back("(others)");
@@ -76,7 +99,7 @@ class WinnerLanes {
 
  private:
   std::map<std::string, double> numbers_;
-  Thinner winners_{2};
+  Steps winners_;
 };
 
 }  // namespace
@@ -90,8 +113,8 @@ class RankPage::Recorder {
     const double time = clock_.advance_to(step.cycle.stamp);
     const rank::ScoredTrajectory* best = result.best_trajectory_info();
     winners_.add(time, best ? &step.cycle.candidates.info(*result.best_index).id : nullptr);
-    figures_.add({time, result.margin ? result.margin->score : gap,
-                  best ? static_cast<double>(best->risk) : gap});
+    margins_.add({time, result.margin ? result.margin->score : gap});
+    risks_.add(time, best ? static_cast<double>(best->risk) : gap);
     position_ = position_in(step).value_or(position_);
     if (step.cycle.ego) driven_.add({time, position_.x, position_.y});
     if (is_alarming(last_status_)) add_span(alarms_.spans, {last_time_, time});
@@ -148,14 +171,13 @@ class RankPage::Recorder {
   }
 
   std::vector<Chart> timeline(const RankSummary& summary) const {
-    Chart risk{.y_label = "Winner's risk",
-               .series = {figures_.series({.colour = Colour::purple, .pen = Pen::steps}, 2)}};
+    Chart risk{.y_label = "Winner's risk", .series = {risks_.series(Colour::purple)}};
     double highest = 1;
     for (const double level : risk.series[0].y) highest = std::max(highest, level);
     risk.lanes.assign(risk_level_names.begin(),
                       risk_level_names.begin() + static_cast<int>(highest) + 1);
     const Chart margin{.y_label = "Margin over the runner-up (score)",
-                       .series = {figures_.series({.colour = Colour::green})}};
+                       .series = {margins_.series({.colour = Colour::green})}};
     std::vector<Chart> charts{winners_.chart(summary), margin, risk};
     for (Chart& chart : charts) chart.bands = {alarms_};
     charts[0].bands[0].name = summary.no_candidate.count > 0 ? "unsafe, or no candidate" : "unsafe";
@@ -167,7 +189,8 @@ class RankPage::Recorder {
   Film film_;
   RoadBackdrop road_;
   WinnerLanes winners_;
-  Thinner figures_{3};  ///< Time, margin and risk.
+  Thinner margins_{2};
+  Steps risks_;
   Thinner driven_{3};
   Bands alarms_;
   Point2 position_;

@@ -184,13 +184,14 @@ class ChartView {
     const at = hover === null ? cursor : hover;
     this.placeLines();
     this.place.textContent = at === null ? "" : formatNumber(at, 6);
-    this.chart.series.forEach(({ x, y, pen }, s) => {
+    this.chart.series.forEach(({ x, y, pen, thinned }, s) => {
       let index = nearestIndex(x, at);
       if (CHART_PENS[pen].stepPlot && index > 0 && x[index] > at + 1e-6) index -= 1;
       const far = pen === "dots" &&
         !(Math.abs(this.graph.toDomXCoord(x[index]) - this.graph.toDomXCoord(at)) < 8);
       const reading = this.chart.lanes[y[index]] || formatNumber(y[index]);
-      this.readings[s].textContent = at === null || far ? "" : reading;
+      const mark = thinned && Math.abs(x[index] - at) > 1e-6 ? "≈ " : "";
+      this.readings[s].textContent = at === null || far ? "" : mark + reading;
     });
   }
 }
