@@ -5,6 +5,7 @@
 #include "trajudge/replay/demo_drive.hpp"
 #include "trajudge/report/rank_cycle.hpp"
 #include "trajudge/report/table.hpp"
+#include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
 namespace {
@@ -19,7 +20,7 @@ std::string what_next(const std::string& program) {
 
 report::Figures run_demo(const jobs::DemoJob& job, RankPrinter& printer, Invocation& invocation) {
   std::string first_change;
-  const jobs::RankOutcome outcome = jobs::rank_demo(
+  jobs::RankOutcome outcome = jobs::rank_demo(
       job, invocation.warnings(), [&](const replay::RankedCycle& step, double progress) {
         if (step.change && first_change.empty())
           first_change = report::cycle_scores_text(step) + report::cycle_findings_text(step);
@@ -29,6 +30,11 @@ report::Figures run_demo(const jobs::DemoJob& job, RankPrinter& printer, Invocat
   if (tells_story) invocation.print(replay::DemoDrive::story);
   report::Figures figures = printer.print_summary(invocation, outcome);
   if (tells_story) invocation.print('\n' + first_change + what_next(invocation.flags().program));
+  invocation.write_report(std::move(outcome.report));
+  if (tells_story && job.report) {
+    invocation.print(fmt::format("\nTo watch the drive, open {} in a browser.\n",
+                                 report::printable(invocation.flags().report->string())));
+  }
   return figures;
 }
 
@@ -45,6 +51,7 @@ Command demo_command() {
   printer->add_options(command);
   command.run = [job, printer](Invocation& invocation) {
     job->ranker = ranker_setup(invocation.flags());
+    job->report = invocation.wants_report();
     return run_demo(*job, *printer, invocation);
   };
   return command;

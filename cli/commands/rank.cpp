@@ -30,8 +30,7 @@ Command rank_command() {
               {"-o,--output", "FILE.mcap", &job->output,
                "Write the scores as ScoredCandidateTrajectories", FileUse::output},
           },
-      .takes_topics = true,
-      .takes_report = true};
+      .takes_topics = true};
   printer->add_options(command);
 
   command.run = [job, printer](Invocation& invocation) {

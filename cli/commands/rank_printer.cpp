@@ -17,6 +17,7 @@ std::string timing_line(std::chrono::duration<double, std::milli> time) {
 
 void RankPrinter::add_options(Command& command) {
   command.takes_parameters = true;
+  command.takes_report = true;
   command.takes_plugins = true;
   command.figure_keys = report::keys_of(report::rank_figures({}));
   command.options.push_back(

@@ -11,7 +11,7 @@ namespace {
 
 report::Figures run_simulation(const jobs::SimulateJob& job, RankPrinter& printer,
                                Invocation& invocation) {
-  const jobs::SimulateOutcome outcome = jobs::simulate(
+  jobs::SimulateOutcome outcome = jobs::simulate(
       job, invocation.warnings(), [&](const replay::RankedCycle& step, double progress) {
         invocation.progress(progress);
         return !printer.selects_cycles() || printer.print_cycle(invocation, step, progress);
@@ -27,6 +27,7 @@ report::Figures run_simulation(const jobs::SimulateJob& job, RankPrinter& printe
     invocation.print(report::scenario_run_text(run));
     if (invocation.flags().timing) invocation.print(timing_line(outcome.summary.compute_time));
   }
+  invocation.write_report(std::move(outcome.report));
   return report::scenario_run_figures(outcome.drive, outcome.summary);
 }
 
@@ -60,6 +61,7 @@ Command simulate_command() {
   command.figure_keys = report::keys_of(report::scenario_run_figures({}, {}));
   command.run = [job, printer](Invocation& invocation) {
     job->ranker = ranker_setup(invocation.flags());
+    job->report = invocation.wants_report();
     return run_simulation(*job, *printer, invocation);
   };
   return command;

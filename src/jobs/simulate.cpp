@@ -12,6 +12,8 @@
 #include "trajudge/jobs/outputs.hpp"
 #include "trajudge/replay/demo_drive.hpp"
 #include "trajudge/replay/rank_replay.hpp"
+#include "trajudge/report/pages/rank.hpp"
+#include "trajudge/report/pages/scenario.hpp"
 
 namespace trajudge::jobs {
 namespace {
@@ -24,13 +26,15 @@ replay::Selector make_selector(ParameterTree preset, const RankerSetup& setup, W
 }
 
 replay::RankSummary run_loop(replay::ScenarioDrive& drive, replay::Selector& selector,
-                             const std::optional<fs::path>& log, Warnings& warnings,
+                             const std::optional<fs::path>& log,
+                             std::optional<report::RankPage>& page, Warnings& warnings,
                              RankObserver observer) {
   std::optional<io::JsonlCycleWriter> writer;
   if (log) writer.emplace(*log);
   replay::RankSummary summary =
       replay::replay_ranking(drive, selector, warnings, [&](const replay::RankedCycle& step) {
         if (writer) writer->write(step.cycle);
+        if (page) page->add(step);
         drive.follow(step.result.best_index);
         return observer(step, drive.progress());
       });
@@ -76,8 +80,14 @@ SimulateOutcome simulate(const SimulateJob& job, Warnings& warnings, RankObserve
     parameters.emplace(*job.parameters)
         .write(io::format_parameter_file(selector.effective_parameters()));
 
-  outcome.summary = run_loop(drive, selector, job.log, warnings, observer);
+  std::optional<report::RankPage> page;
+  if (job.report) page.emplace(selector.parameters());
+  outcome.summary = run_loop(drive, selector, job.log, page, warnings, observer);
   outcome.drive = drive.outcome();
+  if (page) {
+    outcome.report = report::scenario_section(
+        *page, {outcome.scenario, outcome.problem, outcome.drive, outcome.summary});
+  }
   if (!outcome.drive.has_route) {
     warnings.add(job.scenario.string() +
                  ": no lanes lead to the goal, so the vehicle follows its own");
@@ -90,7 +100,11 @@ RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver obser
   if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
   replay::Selector selector = make_selector({{"evaluation.enable", true}}, job.ranker, warnings);
   replay::DemoDrive drive(selector.parameters().vehicle);
-  return {run_loop(drive, selector, job.log, warnings, observer), {}};
+  std::optional<report::RankPage> page;
+  if (job.report) page.emplace(selector.parameters());
+  RankOutcome outcome{run_loop(drive, selector, job.log, page, warnings, observer)};
+  if (page) outcome.report = page->finish(outcome.summary, "a generated drive");
+  return outcome;
 }
 
 }  // namespace trajudge::jobs

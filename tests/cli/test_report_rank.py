@@ -191,3 +191,20 @@ def test_a_report_replaces_no_input_and_a_refusal_leaves_none(trajudge, tmp_path
     log.write_text(before + "nonsense\n" + before)
     trajudge.refusal("rank", log, "--report", "page.html")
     assert not (tmp_path / "page.html").exists()
+
+
+def test_the_demo_ends_with_its_report(trajudge, reader, tmp_path):
+    printed = trajudge("demo", "--report", "demo.html").stdout
+    assert printed.endswith("open demo.html in a browser.\n")
+    changes = trajudge.records("demo", "--changes")
+    reader.open(tmp_path / "demo.html")
+    assert reader.facts()["Changes of winner"] == str(len(changes))
+    assert reader.text(".frame-name").startswith(f"Cycle {changes[0]['cycle']} ")
+
+
+def test_a_simulation_leads_with_its_outcome(trajudge, reader, tmp_path, shared):
+    scenario = shared / "data/commonroad/USA_US101-3_3_T-1.xml"
+    (record,) = trajudge.records("simulate", scenario, "--duration", 1, "--report", "page.html")
+    reader.open(tmp_path / "page.html")
+    assert reader.text(".conclusion").startswith(f"Drove {record['distance']:.1f} m")
+    assert reader.facts()["Status"] == record["status"]

@@ -17,6 +17,7 @@ struct SimulateJob {
   RankerSetup ranker;                               ///< Laid over replay::driving_preset().
   std::optional<std::filesystem::path> log;         ///< For the cycles as JSON Lines.
   std::optional<std::filesystem::path> parameters;  ///< For the parameters in force.
+  bool report = false;
 };
 
 struct SimulateOutcome {
@@ -24,6 +25,7 @@ struct SimulateOutcome {
   std::string problem;  ///< Its id.
   replay::ScenarioOutcome drive;
   replay::RankSummary summary;
+  std::optional<report::Section> report;  ///< If the job asked for one.
 };
 
 /// Throws Error for bad input, and then leaves no output file.
