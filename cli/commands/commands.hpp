@@ -9,6 +9,7 @@ namespace trajudge::cli {
 Command ape_command();
 Command demo_command();
 Command drift_command();
+Command inspect_command();
 Command nees_command();
 Command oscillation_command();
 Command plan_command();
@@ -22,10 +23,10 @@ Command traj_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {rank_command(),  simulate_command(), oscillation_command(), plan_command(),
-          drive_command(), ape_command(),      rpe_command(),         drift_command(),
-          nees_command(),  traj_command(),     res_command(),         smooth_command(),
-          demo_command()};
+  return {inspect_command(), rank_command(),  simulate_command(), oscillation_command(),
+          plan_command(),    drive_command(), ape_command(),      rpe_command(),
+          drift_command(),   nees_command(),  traj_command(),     res_command(),
+          smooth_command(),  demo_command()};
 }
 
 }  // namespace trajudge::cli

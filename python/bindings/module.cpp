@@ -23,6 +23,7 @@ void bind(nb::module_& module) {
   });
   bind_evaluation(module);
   bind_files(module);
+  bind_inspection(module);
   bind_oscillation(module);
   bind_planning(module);
   bind_ranking(module);

@@ -17,6 +17,7 @@ from .files import (
     read_table,
     read_topics,
 )
+from .inspection import Inspection, Remark, inspect
 from .maps import Map, read_map
 from .planning import Plan, Planner, plan
 from .pose_errors import Drift, Nees, PoseErrors
@@ -44,6 +45,7 @@ __all__ = [
     "Finding",
     "Glitch",
     "InputWarning",
+    "Inspection",
     "Lanelet",
     "Map",
     "Margin",
@@ -60,6 +62,7 @@ __all__ = [
     "RankedLog",
     "Ranker",
     "Ranking",
+    "Remark",
     "RiskLevel",
     "Rollouts",
     "Roughness",
@@ -78,6 +81,7 @@ __all__ = [
     "drift",
     "drive",
     "find_episodes",
+    "inspect",
     "nees",
     "oscillation",
     "plan",

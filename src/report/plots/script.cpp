@@ -112,7 +112,7 @@ class Script {
       text_ += house_style;
       line("set origin {}, {}\nset size {}, {}", area.left, area.bottom, area.width, area.height);
       if (i == 0 && !plot.title.empty())
-        line("set key below\nset title {}", literal_lines(plot.title));
+        line("set key below height 1\nset title {}", literal_lines(plot.title));
       axes(panel);
       if (count > 1) stack(panel, area, i, count);
       curves(panel);
