@@ -12,6 +12,5 @@ def keep_away(batch: trajudge.Rollouts) -> ArrayLike:
 
 
 room = trajudge.Map(np.zeros((60, 60)), resolution=0.05, origin=(-1.5, -1.5))
-parameters = {"critics": ["BaseObstacle", "KeepAway", "PathDist", "GoalDist"], "KeepAway.scale": 2}
-planner = trajudge.Planner(room, parameters, critics={"KeepAway": keep_away})
+planner = trajudge.Planner(room, {"KeepAway.scale": 2}, critics={"KeepAway": keep_away})
 print(planner.plan((0, 0, 0), (0, 0, 0), [(0, 0, 0), (1.4, 0, 0)], goal=(5, 0, 0), local=True))

@@ -171,6 +171,7 @@ nb::tuple pose_errors(nb::handle reference, nb::handle estimate, const nb::dict&
   evaluate::ErrorOptions errors{static_cast<evaluate::Relation>(option<int>(options, "relation"))};
   read_option(options, "rotation_weight", errors.lambda);
   read_option(options, "unit", errors.unit);
+  read_option(options, "per_axis", errors.keep_axes);
   std::optional<evaluate::PairOptions> pairing;
   if (options.contains("delta")) {
     pairing = {option<double>(options, "delta"),

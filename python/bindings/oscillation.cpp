@@ -8,14 +8,17 @@
 namespace trajudge::python {
 namespace {
 
-/// The fields of trajudge.Oscillation.
-nb::tuple to_fields(const jobs::OscillationOutcome& outcome, std::string_view steps = {}) {
+/// The fields of trajudge.Oscillation. Without `steps`, the critic has not run.
+nb::tuple to_fields(const jobs::OscillationOutcome& outcome,
+                    std::optional<std::string_view> steps = {}) {
   io::JsonWriter json;
   report::write_findings(json.begin_object(), outcome.findings);
+  json.field("oscillating_time", report::oscillating_time(outcome.findings.episodes));
+  if (steps) json.field("rejected", outcome.rejected);
   return nb::make_tuple(
       to_bytes(json.end_object().text()),
       to_text(report::findings_text(outcome.findings, outcome.sources, outcome.first_stamp)),
-      to_bytes(steps));
+      to_bytes(steps.value_or("")));
 }
 
 nb::tuple oscillation_of_log(const nb::kwargs& options) {

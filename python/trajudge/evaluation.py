@@ -74,6 +74,7 @@ def ape(
     relation: str = "trans_part",
     rotation_weight: float = 1.0,
     unit: str | None = None,
+    per_axis: bool = False,
     **matching: "Unpack[Matching]",
 ) -> PoseErrors:
     """The absolute pose error. By default its RMSE is what papers call ATE.
@@ -86,6 +87,7 @@ def ape(
             "se3_log" or "weighted".
         rotation_weight: In m²/rad², for "weighted".
         unit: "mm", "cm", "m", "km", "deg" or "rad", in place of the relation's own.
+        per_axis: Give each axis all statistics in the record, and not only its RMSE.
         align: True for the best rotation and translation, "yaw" to turn only about z, or
             "origin" to put the first poses on each other.
         correct_scale: Fit the scale too.
@@ -106,6 +108,7 @@ def ape(
         relation=choice("relation", relation, RELATIONS),
         rotation_weight=rotation_weight,
         unit=unit,
+        per_axis=per_axis,
     )
     return PoseErrors(*_core.pose_errors(*arguments))
 
@@ -122,6 +125,7 @@ def rpe(
     relation: str = "trans_part",
     rotation_weight: float = 1.0,
     unit: str | None = None,
+    per_axis: bool = False,
     **matching: "Unpack[Matching]",
 ) -> PoseErrors:
     """The relative pose error: that of the motion over each stretch of length `delta`.
@@ -146,6 +150,7 @@ def rpe(
         relation=choice("relation", relation, RELATIONS),
         rotation_weight=rotation_weight,
         unit=unit,
+        per_axis=per_axis,
     )
     return PoseErrors(*_core.pose_errors(*arguments))
 

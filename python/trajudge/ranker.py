@@ -234,12 +234,11 @@ def demo(
     parameters: Parameters = None,
     *,
     log: Path | None = None,
-    report: Path | None = None,
     metrics: Metrics = None,
 ) -> RankedLog:
     """Ranks a generated drive, as `trajudge demo` does, and can write it to `log` as JSON Lines."""
     setup, own_metrics, _ = ranker_setup(parameters, metrics, None)
     fields = _core.rank_demo(
-        log=log, report=report, parameters=setup, metrics=own_metrics, records=True, threads=1
+        log=log, parameters=setup, metrics=own_metrics, records=True, threads=1
     )
     return RankedLog(*fields)

@@ -28,7 +28,7 @@ def files(tmp_path):
         ("ape", {"project_to_plane": "xz", "t_start": 9}, "--project_to_plane xz --t_start 9"),
         ("ape", {"t_offset": 0.13, "t_max_diff": 0.05}, "--t_offset 0.13 --t_max_diff 0.05"),
         ("ape", {"sync_method": "interpolation"}, "--sync_method interpolation"),
-        ("rpe", {}, ""),
+        ("rpe", {"per_axis": True}, "--per_axis"),
         ("rpe", {"delta": 5, "delta_unit": "m", "all_pairs": True}, "-d 5 -u m --all_pairs"),
         ("rpe", {"delta": 2, "delta_unit": "s", "relation": "full"}, "-d 2 -u s -r full"),
         ("rpe", {"delta": 20, "delta_unit": "d"}, "-d 20 -u d"),

@@ -55,8 +55,13 @@ def test_a_result(kind, tmp_path):
     figure.savefig(tmp_path / f"{kind}.png", dpi=60)
 
 
+def write_drive(folder):
+    tj.demo(log=folder / "drive.jsonl")
+    return folder / "drive.jsonl"
+
+
 REPORTS = {
-    "rank": lambda folder, **page: tj.demo(**page),
+    "rank": lambda folder, **page: tj.rank(write_drive(folder), **page),
     "drive": lambda folder, **page: tj.drive(write_room(folder), (1, 1, 0), (2, 1, 0), **page),
     "ape": lambda folder, **page: tj.ape(*circle_and_estimate(), **page),
     "drift": lambda folder, **page: tj.drift(*circle_and_estimate(), lengths=[5], **page),
