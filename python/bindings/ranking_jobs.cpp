@@ -2,8 +2,10 @@
 #include "extensions.hpp"
 #include "report.hpp"
 #include "trajudge/jobs/rank.hpp"
+#include "trajudge/jobs/simulate.hpp"
 #include "trajudge/report/rank_json.hpp"
 #include "trajudge/report/rank_summary.hpp"
+#include "trajudge/report/scenario_run.hpp"
 
 namespace trajudge::python {
 namespace {
@@ -59,11 +61,38 @@ nb::tuple rank_demo(const nb::kwargs& options) {
   });
 }
 
+/// The fields of trajudge.Simulation.
+nb::tuple simulate(const nb::kwargs& options) {
+  jobs::SimulateJob job{.ranker = ranker_setup(options)};
+  read_option(options, "scenario", job.scenario);
+  read_option(options, "problem", job.problem);
+  read_option(options, "duration", job.duration);
+  read_option(options, "top_speed", job.top_speed);
+  read_option(options, "log", job.log);
+  jobs::SimulateOutcome outcome;
+  without_gil([&](Call& call) {
+    outcome = jobs::simulate(job, call.warnings, [&](const replay::RankedCycle&, double) {
+      call.poll();
+      return true;
+    });
+  });
+  const report::ScenarioRun drive{outcome.scenario, outcome.problem, outcome.drive,
+                                  outcome.summary};
+  io::JsonWriter record;
+  report::write_scenario_run(record, drive, false);
+  std::vector<std::array<double, 4>> path;
+  path.reserve(outcome.drive.path.size());
+  for (const EgoState& ego : outcome.drive.path) path.push_back({ego.x, ego.y, ego.yaw, ego.v});
+  return nb::make_tuple(rows_to_numpy(std::move(path)), to_bytes(record.text()),
+                        to_text(report::scenario_run_text(drive)));
+}
+
 }  // namespace
 
 void bind_ranking_jobs(nb::module_& module) {
   module.def("rank_log", rank_log);
   module.def("rank_demo", rank_demo);
+  module.def("simulate", simulate);
 }
 
 }  // namespace trajudge::python

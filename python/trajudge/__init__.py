@@ -25,6 +25,7 @@ from .poses import Poses, read_poses
 from .ranker import Ranker, Validator, demo, rank
 from .ranking import Margin, RankedLog, Ranking
 from .scene import Area, CycleInputs, Object, RiskLevel
+from .simulation import Simulation, simulate
 from .smoothed import Contact, Glitch, Roughness, Smoothed, SmoothedFile
 from .smoothing import StreamingSmoother, roughness, smooth, smooth_file
 from .smoothness import SmoothnessTask, TrajectorySmoothnessTask
@@ -67,6 +68,7 @@ __all__ = [
     "Rollouts",
     "Roughness",
     "Samples",
+    "Simulation",
     "Smoothed",
     "SmoothedFile",
     "SmoothnessTask",
@@ -96,6 +98,7 @@ __all__ = [
     "read_topics",
     "roughness",
     "rpe",
+    "simulate",
     "smooth",
     "smooth_file",
 ]

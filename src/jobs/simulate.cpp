@@ -22,7 +22,8 @@ namespace fs = std::filesystem;
 
 replay::Selector make_selector(ParameterTree preset, const RankerSetup& setup, Warnings& warnings) {
   preset.merge(io::read_parameters(setup.parameter_files, setup.overrides, warnings));
-  return replay::Selector(preset, {setup.threads});
+  return replay::Selector(
+      preset, {.threads = setup.threads, .metrics = setup.metrics, .checks = setup.checks});
 }
 
 replay::RankSummary run_loop(replay::ScenarioDrive& drive, replay::Selector& selector,
