@@ -163,16 +163,17 @@ void inspect_commonroad(Inspector& inspector) {
     has_problem = !scenario.problems.empty();
   });
   if (!has_problem) return;
-  inspector.attempt("simulation", inspector.with_settings({"simulate", inspector.file}),
-                    [&](Warnings& warnings) {
-                      const SimulateOutcome outcome =
-                          simulate({.scenario = job.file, .ranker = ranker_setup(job)}, warnings,
-                                   [&](const replay::RankedCycle&, double share) {
-                                     inspector.progress(share);
-                                     return true;
-                                   });
-                      tell_drive(inspector, outcome.drive);
-                    });
+  inspector.attempt(
+      "simulation", inspector.with_settings({"simulate", inspector.file}), [&](Warnings& warnings) {
+        SimulateOutcome outcome =
+            simulate({.scenario = job.file, .ranker = ranker_setup(job), .report = job.report},
+                     warnings, [&](const replay::RankedCycle&, double share) {
+                       inspector.progress(share);
+                       return true;
+                     });
+        tell_drive(inspector, outcome.drive);
+        inspector.show(std::move(outcome.report));
+      });
 }
 
 }  // namespace trajudge::jobs
