@@ -28,6 +28,13 @@ void Invocation::progress(double share) {
   console_.show_progress(share);
 }
 
+void Invocation::report_failure(std::string_view message) {
+  tell_warnings();
+  console_.tell("error", message);
+  ++failures_;
+  must_finish_ = true;
+}
+
 void Invocation::tell_warnings() {
   const std::vector<std::string>& messages = warnings_.messages();
   while (warnings_told_ < messages.size()) console_.tell("warning", messages[warnings_told_++]);

@@ -65,6 +65,10 @@ class Invocation {
   /// Says how much of the work is done, from 0 to 1. It is cheap enough to call for every cycle.
   void progress(double share);
 
+  /// Tells of an input that was passed over. The command goes on, and ends as refused.
+  void report_failure(std::string_view message);
+  std::size_t failures() const { return failures_; }
+
   /// Prints the warnings that have not been printed yet.
   void tell_warnings();
 
@@ -74,6 +78,7 @@ class Invocation {
   Console& console_;
   Warnings warnings_;
   std::size_t warnings_told_ = 0;
+  std::size_t failures_ = 0;
 };
 
 }  // namespace trajudge::cli

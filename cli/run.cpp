@@ -96,6 +96,9 @@ report::Figures run_command(const Request& request, const SharedFlags& flags, Co
   invocation.tell_warnings();
   console.flush();
   if (failure) std::rethrow_exception(failure);
+  if (invocation.failures() > 0) {
+    throw Error(report::counted(invocation.failures(), "input") + " failed; see above");
+  }
   return figures;
 }
 

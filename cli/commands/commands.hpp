@@ -20,13 +20,14 @@ Command res_command();
 Command rpe_command();
 Command simulate_command();
 Command traj_command();
+Command tune_command();
 
 /// In the order of the help.
 inline std::vector<Command> all_commands() {
-  return {inspect_command(), rank_command(),  simulate_command(), oscillation_command(),
-          plan_command(),    drive_command(), ape_command(),      rpe_command(),
-          drift_command(),   nees_command(),  traj_command(),     res_command(),
-          smooth_command(),  demo_command()};
+  return {inspect_command(),     rank_command(),   tune_command(),  simulate_command(),
+          oscillation_command(), plan_command(),   drive_command(), ape_command(),
+          rpe_command(),         drift_command(),  nees_command(),  traj_command(),
+          res_command(),         smooth_command(), demo_command()};
 }
 
 }  // namespace trajudge::cli

@@ -134,7 +134,8 @@ void add_projection_option(Command& command, jobs::EvaluateJob& job) {
                                    "Flatten, after aligning", {"xy", "xz", "yz"}));
 }
 
-void apply_shared_flags(const Invocation& invocation, jobs::EvaluateJob& job) {
+void apply_shared_flags(Invocation& invocation, jobs::EvaluateJob& job) {
+  job.on_failure = [&invocation](const std::string& cause) { invocation.report_failure(cause); };
   job.inputs.threads = invocation.flags().threads;
   job.inputs.topics = invocation.flags().topics;
 }

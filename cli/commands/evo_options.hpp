@@ -50,6 +50,6 @@ using Work = std::function<Printer(Invocation&, bool overwrite)>;
 void finish_command(Command& command, Work work);
 
 /// Passes on the flags that all commands share.
-void apply_shared_flags(const Invocation& invocation, jobs::EvaluateJob& job);
+void apply_shared_flags(Invocation& invocation, jobs::EvaluateJob& job);
 
 }  // namespace trajudge::cli

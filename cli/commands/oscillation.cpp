@@ -5,6 +5,9 @@
 #include <memory>
 
 #include "commands/commands.hpp"
+#include "commands/many_logs.hpp"
+#include "trajudge/base/error.hpp"
+#include "trajudge/jobs/survey.hpp"
 #include "trajudge/report/oscillation.hpp"
 #include "trajudge/report/text.hpp"
 
@@ -43,12 +46,20 @@ void print_outcome(Invocation& invocation, const jobs::OscillationOutcome& outco
   }
 }
 
-report::Figures run(Invocation& invocation, jobs::OscillationJob& job, bool steps) {
+report::Figures run(Invocation& invocation, jobs::OscillationJob& job, jobs::Logs logs,
+                    bool steps) {
   const SharedFlags& flags = invocation.flags();
   job.parameter_files = flags.parameter_files;
   job.overrides = flags.overrides;
   job.reading.topics = flags.topics;
   job.report = invocation.wants_report();
+  if (logs.size() > 1) {
+    if (steps) throw Error("--steps is for one log");
+    return print_survey(
+        invocation, "Oscillation",
+        jobs::survey(job, logs, flags.threads, progress_of(invocation), invocation.warnings()));
+  }
+  job.log = logs.front();
   // A bag has no rows by which to count its steps.
   const bool stamped = io::is_bag(job.log);
   io::JsonWriter json;
@@ -75,6 +86,7 @@ report::Figures run(Invocation& invocation, jobs::OscillationJob& job, bool step
 
 Command oscillation_command() {
   const auto job = std::make_shared<jobs::OscillationJob>();
+  const auto logs = std::make_shared<std::vector<std::filesystem::path>>();
   const auto steps = std::make_shared<bool>(false);
   const Target::Reader name_column = [job](const std::string& word) {
     const auto [role, name] = split_assignment(word);
@@ -90,10 +102,11 @@ Command oscillation_command() {
                    "trajudge oscillation log.csv --column vx=v_cmd --column wz=w_cmd",
                    "trajudge oscillation my_bag --steps --params nav2_params.yaml"},
       .options = {{.names = "LOG",
-                   .target = &job->log,
-                   .help = "A ROS 2 or ROS 1 bag, a table such as CSV, or JSON Lines",
+                   .target = logs.get(),
+                   .help = "A ROS 2 or ROS 1 bag, a table such as CSV, or JSON Lines; or several",
                    .file = FileUse::input,
-                   .required = true},
+                   .required = true,
+                   .repeatable = true},
                   {"--steps", "", steps.get(),
                    "Show what the oscillation critic bans at each step"},
                   {.names = "--column",
@@ -111,7 +124,9 @@ Command oscillation_command() {
       .takes_topics = true,
       .takes_report = true,
       .figure_keys = report::keys_of(report::oscillation_figures({}, 0)),
-      .run = [job, steps](Invocation& invocation) { return run(invocation, *job, *steps); }};
+      .run = [job, logs, steps](Invocation& invocation) {
+        return run(invocation, *job, *logs, *steps);
+      }};
 }
 
 }  // namespace trajudge::cli

@@ -24,6 +24,7 @@ void bind(nb::module_& module) {
   bind_evaluation(module);
   bind_files(module);
   bind_inspection(module);
+  bind_many_logs(module);
   bind_oscillation(module);
   bind_planning(module);
   bind_ranking(module);

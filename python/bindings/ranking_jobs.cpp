@@ -1,7 +1,8 @@
 // Ranking whole logs. Their cycles come back as the command's JSON records.
+#include "ranking_jobs.hpp"
+
 #include "extensions.hpp"
 #include "report.hpp"
-#include "trajudge/jobs/rank.hpp"
 #include "trajudge/jobs/simulate.hpp"
 #include "trajudge/report/rank_json.hpp"
 #include "trajudge/report/rank_summary.hpp"
@@ -9,13 +10,6 @@
 
 namespace trajudge::python {
 namespace {
-
-jobs::RankerSetup ranker_setup(const nb::dict& options) {
-  auto [files, overrides] = option<Parameters>(options, "parameters");
-  return {std::move(files), std::move(overrides), option<int>(options, "threads"),
-          metric_registry(option<nb::dict>(options, "metrics")),
-          check_registry(option<nb::dict>(options, "checks"))};
-}
 
 /// The fields of trajudge.RankedLog.
 nb::tuple run(const nb::dict& options, const Report& page,
@@ -37,13 +31,7 @@ nb::tuple run(const nb::dict& options, const Report& page,
 }
 
 nb::tuple rank_log(const nb::kwargs& options) {
-  jobs::RankJob job{.ranker = ranker_setup(options)};
-  read_option(options, "log", job.log);
-  read_option(options, "map", job.reading.map);
-  read_option(options, "route", job.reading.route);
-  read_option(options, "topics", job.reading.topics);
-  read_option(options, "output", job.output);
-  read_option(options, "validate", job.validate_all);
+  jobs::RankJob job = rank_job(options);
   const Report page(options);
   job.report = page.wanted();
   return run(options, page, [&](Warnings& warnings, jobs::RankObserver observer) {
@@ -88,6 +76,24 @@ nb::tuple simulate(const nb::kwargs& options) {
 }
 
 }  // namespace
+
+jobs::RankerSetup ranker_setup(const nb::dict& options) {
+  auto [files, overrides] = option<Parameters>(options, "parameters");
+  return {std::move(files), std::move(overrides), option<int>(options, "threads"),
+          metric_registry(option<nb::dict>(options, "metrics")),
+          check_registry(option<nb::dict>(options, "checks"))};
+}
+
+jobs::RankJob rank_job(const nb::dict& options) {
+  jobs::RankJob job{.ranker = ranker_setup(options)};
+  read_option(options, "log", job.log);
+  read_option(options, "map", job.reading.map);
+  read_option(options, "route", job.reading.route);
+  read_option(options, "topics", job.reading.topics);
+  read_option(options, "output", job.output);
+  read_option(options, "validate", job.validate_all);
+  return job;
+}
 
 void bind_ranking_jobs(nb::module_& module) {
   module.def("rank_log", rank_log);

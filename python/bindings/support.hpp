@@ -134,6 +134,7 @@ struct Deferred {
 void bind_evaluation(nb::module_& module);
 void bind_files(nb::module_& module);
 void bind_inspection(nb::module_& module);
+void bind_many_logs(nb::module_& module);
 void bind_oscillation(nb::module_& module);
 void bind_planning(nb::module_& module);
 void bind_ranking(nb::module_& module);

@@ -29,12 +29,14 @@ from .simulation import Simulation, simulate
 from .smoothed import Contact, Glitch, Roughness, Smoothed, SmoothedFile
 from .smoothing import StreamingSmoother, roughness, smooth, smooth_file
 from .smoothness import SmoothnessTask, TrajectorySmoothnessTask
+from .tuning import Comparison, Tuning, compare, tune
 from .validation import Finding, Validation
 
 __all__ = [
     "Area",
     "Ban",
     "Check",
+    "Comparison",
     "Contact",
     "Critic",
     "Cycle",
@@ -75,10 +77,12 @@ __all__ = [
     "StreamingSmoother",
     "Topic",
     "TrajectorySmoothnessTask",
+    "Tuning",
     "Validation",
     "Validator",
     "__version__",
     "ape",
+    "compare",
     "demo",
     "drift",
     "drive",
@@ -101,4 +105,5 @@ __all__ = [
     "simulate",
     "smooth",
     "smooth_file",
+    "tune",
 ]

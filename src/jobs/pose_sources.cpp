@@ -30,6 +30,14 @@ bool is_topic_of(const io::Bag& bag, const std::string& word) {
   return word.find(':') != std::string::npos || !fs::path(word).has_extension();
 }
 
+PoseSource open_source(const std::string& word, Warnings& warnings) {
+  try {
+    return {word, io::is_bag(word) ? std::make_shared<io::Bag>(word, warnings) : nullptr};
+  } catch (const Error& error) {
+    return {.path = word, .failure = error.what()};
+  }
+}
+
 /// Starting threads takes about as long as reading a megabyte.
 bool pays_for_threads(std::span<const PoseSource> sources) {
   std::uintmax_t bytes = 0;
@@ -55,10 +63,10 @@ std::vector<PoseSource> find_sources(const PoseInputs& inputs, ReferenceAt refer
         sources.push_back({sources.back().path, sources.back().bag});
       sources.back().topic = word;
     } else {
-      sources.push_back(
-          {word, io::is_bag(word) ? std::make_shared<io::Bag>(word, warnings) : nullptr});
+      sources.push_back(open_source(word, warnings));
     }
   }
+  if (!sources.empty() && !sources[0].failure.empty()) throw Error(sources[0].failure);
   for (std::size_t i = 0; i < sources.size(); ++i) {
     const bool is_reference = (reference == ReferenceAt::first && i == 0) ||
                               (reference == ReferenceAt::last && i + 1 == sources.size());
@@ -91,6 +99,7 @@ std::vector<PoseSeries> read_sources(std::span<const PoseSource> sources, int th
   arena.for_each(sources.size(), [&](std::size_t i, std::size_t) {
     if (sources[i].bag) return;
     try {
+      if (!sources[i].failure.empty()) throw Error(sources[i].failure);
       series[i] = io::read_pose_table(sources[i].path, sources[i].table, notes[i]);
     } catch (const Error&) {
       failures[i] = std::current_exception();
@@ -99,7 +108,7 @@ std::vector<PoseSeries> read_sources(std::span<const PoseSource> sources, int th
   for (std::size_t i = 0; i < sources.size(); ++i) {
     for (const std::string& note : notes[i].messages()) warnings.add(note);
     if (failures[i]) std::rethrow_exception(failures[i]);
-    const auto& [path, bag, topic, table] = sources[i];
+    const auto& [path, bag, topic, table, failure] = sources[i];
     const auto tell = [&](double share) {
       progress((static_cast<double>(i) + share) / static_cast<double>(sources.size()));
     };
@@ -111,8 +120,9 @@ std::vector<PoseSeries> read_sources(std::span<const PoseSource> sources, int th
 std::vector<std::string> short_names(std::span<const PoseSource> sources) {
   std::vector<std::string> names;
   for (const PoseSource& source : sources) {
-    std::string stem = source.bag ? source.topic.substr(source.topic.starts_with('/') ? 1 : 0)
-                                  : source.path.stem().string();
+    std::string stem = !source.topic.empty()
+                           ? source.topic.substr(source.topic.starts_with('/') ? 1 : 0)
+                           : source.path.stem().string();
     std::ranges::replace_if(stem, [](char c) { return c == '/' || c == ':'; }, '_');
     std::string name = stem;
     for (int number = 2; std::ranges::count(names, name) > 0; ++number) {

@@ -17,6 +17,7 @@ struct PoseSource {
   std::shared_ptr<const io::Bag> bag{};
   std::string topic{};  ///< Empty if it is still to be chosen.
   io::PoseTableOptions table{};
+  std::string failure{};  ///< If set, reading it throws this.
 };
 
 enum class ReferenceAt : std::uint8_t { nowhere, first, last };

@@ -10,13 +10,6 @@
 namespace trajudge::jobs {
 namespace {
 
-replay::Selector make_selector(const RankerSetup& setup, bool validate_all, Warnings& warnings) {
-  return replay::Selector(
-      io::read_parameters(setup.parameter_files, setup.overrides, warnings),
-      {setup.threads, validate_all ? validate::Selection::all : validate::Selection::without_risk,
-       setup.metrics, setup.checks});
-}
-
 std::vector<std::filesystem::path> inputs_of(const RankJob& job) {
   std::vector<std::filesystem::path> inputs = job.ranker.parameter_files;
   inputs.push_back(job.log);
@@ -26,6 +19,17 @@ std::vector<std::filesystem::path> inputs_of(const RankJob& job) {
 }
 
 }  // namespace
+
+replay::Selector make_selector(const RankerSetup& setup, bool validate_all, Warnings& warnings,
+                               ParameterTree preset) {
+  preset.merge(io::read_parameters(setup.parameter_files, setup.overrides, warnings));
+  replay::Selector selector(
+      preset,
+      {setup.threads, validate_all ? validate::Selection::all : validate::Selection::without_risk,
+       setup.metrics, setup.checks});
+  for (const std::string& message : selector.warnings().messages()) warnings.add(message);
+  return selector;
+}
 
 RankOutcome rank_log(const RankJob& job, Warnings& warnings, RankObserver observer) {
   if (job.output) refuse_to_replace_inputs(*job.output, inputs_of(job));

@@ -20,12 +20,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-replay::Selector make_selector(ParameterTree preset, const RankerSetup& setup, Warnings& warnings) {
-  preset.merge(io::read_parameters(setup.parameter_files, setup.overrides, warnings));
-  return replay::Selector(
-      preset, {.threads = setup.threads, .metrics = setup.metrics, .checks = setup.checks});
-}
-
 replay::RankSummary run_loop(replay::ScenarioDrive& drive, replay::Selector& selector,
                              const std::optional<fs::path>& log,
                              std::optional<report::RankPage>& page, Warnings& warnings,
@@ -73,7 +67,7 @@ SimulateOutcome simulate(const SimulateJob& job, Warnings& warnings, RankObserve
   for (const auto& output : {job.log, job.parameters}) {
     if (output) refuse_to_replace_inputs(*output, inputs);
   }
-  replay::Selector selector = make_selector(replay::driving_preset(), job.ranker, warnings);
+  replay::Selector selector = make_selector(job.ranker, false, warnings, replay::driving_preset());
   SimulateOutcome outcome{io::read_commonroad(job.scenario, warnings)};
   replay::ScenarioDrive drive = start_drive(job, selector.parameters().vehicle, outcome);
   std::optional<io::OutputFile> parameters;
@@ -99,7 +93,8 @@ SimulateOutcome simulate(const SimulateJob& job, Warnings& warnings, RankObserve
 
 RankOutcome rank_demo(const DemoJob& job, Warnings& warnings, RankObserver observer) {
   if (job.log) refuse_to_replace_inputs(*job.log, job.ranker.parameter_files);
-  replay::Selector selector = make_selector({{"evaluation.enable", true}}, job.ranker, warnings);
+  replay::Selector selector =
+      make_selector(job.ranker, false, warnings, {{"evaluation.enable", true}});
   replay::DemoDrive drive(selector.parameters().vehicle);
   std::optional<report::RankPage> page;
   if (job.report) page.emplace(selector.parameters());

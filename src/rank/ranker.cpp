@@ -109,13 +109,18 @@ class TrajectoryRanker::Engine {
     if (!context.grades.empty() && context.grades.size() != candidates.size()) {
       throw Error("the grades must be as many as the candidates");
     }
+    const std::span<const double> distances = context.distances_from_driven;
+    if (!distances.empty() && distances.size() != candidates.size()) {
+      throw Error("the distances must be as many as the candidates");
+    }
     ego_ = if_finite(context.ego);
     objects_ = context.objects;
     grades_ = context.grades;
     start_result(candidates.size());
     if (candidates.size() == 0) return result_;
     score_all(candidates);
-    choose_best(candidates);
+    choose_best();
+    if (result_.best_index) remember(candidates, distances);
     return result_;
   }
 
@@ -254,7 +259,7 @@ class TrajectoryRanker::Engine {
              share.quality * scored.quality_penalty);
   }
 
-  void choose_best(const RankerInputTrajectories& candidates) {
+  void choose_best() {
     result_.best_index = first_in_rank(result_.candidates, std::nullopt);
     if (!result_.best_index) return;
     const std::size_t best = *result_.best_index;
@@ -263,8 +268,15 @@ class TrajectoryRanker::Engine {
     if (const auto runner_up = first_in_rank(result_.candidates, best)) {
       result_.margin = result_.compare(best, *runner_up);
     }
-    history_.add(candidates.info[best].stamp,
-                 screen_points(candidates.points(best), workspaces_[0].mended_points).points);
+  }
+
+  void remember(const RankerInputTrajectories& candidates, std::span<const double> distances) {
+    std::size_t taken = *result_.best_index;
+    for (std::size_t i = 0; i < distances.size(); ++i) {
+      if (distances[i] < distances[taken] && !result_.candidates[i].invalid) taken = i;
+    }
+    history_.add(candidates.info[taken].stamp,
+                 screen_points(candidates.points(taken), workspaces_[0].mended_points).points);
   }
 
   MetricRegistry registry_;

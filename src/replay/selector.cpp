@@ -23,23 +23,27 @@ Selector::Selector(const ParameterTree& parameters, const SelectorOptions& optio
   reader_.warn_of_unknown_keys(warnings_);
 }
 
-Selector::Results Selector::process(const Cycle& cycle) {
+Selector::Results Selector::process(const Cycle& cycle,
+                                    std::span<const double> distances_from_driven) {
   if (cycle.centerline != route_) {
     route_ = cycle.centerline;
     ranker_.set_centerline(route_ ? *route_ : Centerline{});
   }
-  return process(cycle.candidates, {cycle.ego, cycle.objects.get(), cycle.road, cycle.speed_limit});
+  return process(cycle.candidates, {cycle.ego, cycle.objects.get(), cycle.road, cycle.speed_limit},
+                 distances_from_driven);
 }
 
 Selector::Results Selector::process(const CandidateBatchView& candidates,
-                                    const validate::Scene& scene) {
+                                    const validate::Scene& scene,
+                                    std::span<const double> distances_from_driven) {
   const validate::ValidatorResult& validation = validator_.process(candidates, scene, selection_);
   grades_.resize(candidates.size());
   for (std::size_t i = 0; i < candidates.size(); ++i) {
     grades_[i] = grade_of(candidates.info[i].risk, validation.candidates[i].risk,
                           validation.collisions_checked);
   }
-  return {validation, ranker_.process(candidates, {scene.ego, scene.objects, grades_})};
+  return {validation,
+          ranker_.process(candidates, {scene.ego, scene.objects, grades_, distances_from_driven})};
 }
 
 bool Selector::always_needs_scene() const {

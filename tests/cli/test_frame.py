@@ -47,7 +47,7 @@ def test_every_command_has_help_with_an_example(trajudge):
         ("rank log.jsonl --map", "--map"),
         ("rank log.jsonl --jsno", "the nearest is --json"),
         ("rank --parms absent.yaml log.jsonl", "the nearest is --params"),
-        ("rank log.jsonl other.jsonl", "'other.jsonl' is one argument too many"),
+        ("demo other.jsonl", "'other.jsonl' is one argument too many"),
         ("rank log.jsonl --threads many", "--threads: 'many' is not a whole number"),
         ("rank log.jsonl --threads -1", "--threads"),
         ("rank log.jsonl --cycle -1", "from 0"),

@@ -20,6 +20,7 @@ struct CycleLogOptions {
   std::map<std::string, std::string> topics;   ///< Topics chosen by hand, by role.
   /// Reads the objects and the road of every cycle, and not only where a candidate has no risk.
   bool every_scene = false;
+  bool driven = false;  ///< Reads the driven path of lines that have one.
 };
 
 /// What a log says of a candidate's points beyond what is ranked. A column that it lacks is empty.

@@ -32,7 +32,13 @@ struct Lanelet {
 
   /// The points halfway between the bounds, at most 5 m apart, as Autoware computes them.
   Polyline centerline() const;
+
+  /// False for the ways of walkers and cyclists.
+  bool for_cars() const;
 };
+
+/// Without the heights.
+Polyline flattened(const std::vector<MapPoint>& bound);
 
 struct LaneletMap {
   std::string origin;             ///< The file, for messages.

@@ -33,6 +33,8 @@ struct EvaluateJob {
   PoseInputs inputs;
   evaluate::MatchOptions matching;
   std::function<void(const PoseSeries&)> on_reference;  ///< If set, is shown it before matching.
+  /// If set, a bad one of several estimates is left out, and this is given the cause.
+  std::function<void(const std::string&)> on_failure;
 };
 
 struct PoseErrorJob : EvaluateJob {

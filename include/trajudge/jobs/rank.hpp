@@ -10,6 +10,7 @@
 #include "trajudge/io/cycle_log.hpp"
 #include "trajudge/rank/metric.hpp"
 #include "trajudge/replay/rank_summary.hpp"
+#include "trajudge/replay/selector.hpp"
 #include "trajudge/report/page.hpp"
 #include "trajudge/validate/check.hpp"
 
@@ -22,6 +23,10 @@ struct RankerSetup {
   rank::MetricRegistry metrics = rank::builtin_metrics();
   validate::CheckRegistry checks = validate::builtin_checks();
 };
+
+/// With the setup's parameters laid over `preset`. Throws Error for a bad one.
+replay::Selector make_selector(const RankerSetup& setup, bool validate_all, Warnings& warnings,
+                               ParameterTree preset = {});
 
 struct RankJob {
   std::filesystem::path log;  ///< A bag or JSON Lines.

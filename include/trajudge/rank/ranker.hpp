@@ -23,6 +23,9 @@ struct RankerContext {
   std::optional<EgoState> ego;       ///< Without a finite one, the quality term is skipped.
   const Objects* objects = nullptr;  ///< For metrics that need them. Null means unknown.
   std::span<const Grade> grades;  ///< If given, one for each candidate, in place of its own risk.
+  /// If given, one for each candidate. History then follows the valid one that is nearest to what
+  /// was really driven, and not the best.
+  std::span<const double> distances_from_driven;
 };
 
 /// Scores candidates by safety, source and quality, and remembers the best.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <optional>
+#include <vector>
 
 #include "trajudge/trajectory/candidates.hpp"
 #include "trajudge/trajectory/centerline.hpp"
@@ -11,6 +12,19 @@
 #include "trajudge/trajectory/vehicle.hpp"
 
 namespace trajudge::replay {
+
+/// Where the vehicle really went: the middle of its rear axle, in the map frame.
+struct DrivenPath {
+  std::vector<double> t;  ///< s from the cycle's stamp, rising
+  std::vector<double> x;
+  std::vector<double> y;
+
+  void add(double time, Point2 position) {
+    t.push_back(time);
+    x.push_back(position.x);
+    y.push_back(position.y);
+  }
+};
 
 /// What a planner's selector sees at one moment.
 struct Cycle {
@@ -22,6 +36,8 @@ struct Cycle {
   std::shared_ptr<const Road> road;        ///< Likewise.
   std::shared_ptr<const Objects> objects;  ///< Null if they are unknown, or were not read.
   std::optional<double> speed_limit;       ///< m/s, besides those of the road
+  std::optional<Stamp> ego_stamp;          ///< When `ego` was measured, if not at `stamp`.
+  DrivenPath driven;                       ///< Empty if it is unknown, or was not read.
 
   /// Whether a candidate is left for the validator to grade.
   bool lacks_risks() const {

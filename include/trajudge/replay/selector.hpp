@@ -31,11 +31,12 @@ class Selector {
   /// Throws Error, naming the key, for a bad parameter.
   explicit Selector(const ParameterTree& parameters = {}, const SelectorOptions& options = {});
 
-  /// The results are valid until the next call.
-  Results process(const Cycle& cycle);
+  /// The results are valid until the next call. For the distances, see RankerContext.
+  Results process(const Cycle& cycle, std::span<const double> distances_from_driven = {});
 
   /// The same for candidates in the caller's memory, on the route of set_centerline().
-  Results process(const CandidateBatchView& candidates, const validate::Scene& scene);
+  Results process(const CandidateBatchView& candidates, const validate::Scene& scene,
+                  std::span<const double> distances_from_driven = {});
 
   /// See TrajectoryRanker.
   void set_centerline(const Centerline& centerline) { ranker_.set_centerline(centerline); }

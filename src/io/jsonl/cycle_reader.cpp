@@ -150,7 +150,8 @@ class JsonlCycleLog final : public CycleLog {
       : lines_(path, warnings),
         scene_(lines_, map ? road_of(*map) : nullptr),
         route_is_given_(options.route.has_value()),
-        every_scene_(options.every_scene) {
+        every_scene_(options.every_scene),
+        reads_driven_(options.driven) {
     if (options.route) {
       if (!map)
         throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
@@ -179,6 +180,7 @@ class JsonlCycleLog final : public CycleLog {
     cycle.ego.reset();
     cycle.speed_limit.reset();
     cycle.candidates.clear();
+    cycle.driven = {};
     scene_.start_line();
     cycle_keys_.read(record, [&](std::string_view key, JsonValue value) {
       if (key == "candidates") {
@@ -189,6 +191,8 @@ class JsonlCycleLog final : public CycleLog {
         cycle.ego = read_ego(value);
       } else if (key == "centerline" && !route_is_given_) {
         centerlines_.read(value, centerline_);
+      } else if (key == "driven" && reads_driven_) {
+        read_driven(value, cycle.driven);
       } else if (key == "speed_limit") {
         cycle.speed_limit = json_number(value);
         if (!(*cycle.speed_limit >= 0)) throw Error("expected a speed of 0 m/s or more");
@@ -216,6 +220,22 @@ class JsonlCycleLog final : public CycleLog {
     if (std::isfinite(ego.x + ego.y + ego.yaw + ego.v)) return ego;
     lines_.warn("the ego state is not finite, so the cycle has none");
     return std::nullopt;
+  }
+
+  void read_driven(JsonValue object, replay::DrivenPath& path) {
+    driven_keys_.read(object, [&](std::string_view key, JsonValue value) {
+      std::vector<double>& position = key == "x" ? path.x : path.y;
+      std::vector<double>& column = key == "t" ? path.t : position;
+      json_numbers(value, column);
+      if (!std::ranges::all_of(column, [](double number) { return std::isfinite(number); })) {
+        throw Error("expected finite numbers");
+      }
+    });
+    if (path.x.size() != path.t.size() || path.y.size() != path.t.size()) {
+      throw Error("t, x and y must be equally long");
+    }
+    if (!std::ranges::is_sorted(path.t)) throw Error("t must not decrease");
+    if (!path.t.empty() && path.t.front() > 60) throw Error("t must count from the line's stamp");
   }
 
   void complete_stamps(replay::Cycle& cycle) {
@@ -246,11 +266,12 @@ class JsonlCycleLog final : public CycleLog {
   }
 
   JsonLines lines_;
-  JsonKeys cycle_keys_{lines_,
-                       {.required = {"candidates"},
-                        .optional = {"stamp", "ego", "centerline", "objects", "objects_stamp",
-                                     "drivable", "drivable_speed_limits", "speed_limit"},
-                        .skipped = {"driven"}}};
+  JsonKeys cycle_keys_{
+      lines_,
+      {.required = {"candidates"},
+       .optional = {"stamp", "ego", "centerline", "objects", "objects_stamp", "drivable",
+                    "drivable_speed_limits", "speed_limit", "driven"}}};
+  JsonKeys driven_keys_{lines_, {.required = {"t", "x", "y"}, .skipped = {"z", "yaw", "v"}}};
   JsonKeys ego_keys_{lines_, {.required = {"x", "y", "yaw"}, .optional = {"v"}, .skipped = {"z"}}};
   CandidateReader candidates_{lines_};
   mutable ExtraColumnsReader extras_{lines_};
@@ -259,6 +280,7 @@ class JsonlCycleLog final : public CycleLog {
   SceneReader scene_;
   bool route_is_given_;
   bool every_scene_;
+  bool reads_driven_;
   Stamp last_stamp_{};
   std::optional<bool> stamped_;  ///< Empty until a line has candidates.
   bool warned_of_stamp_ = false;

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "replay/driving/judge.hpp"
+#include "replay/driving/scenario_guide.hpp"
 #include "trajudge/base/error.hpp"
 
 namespace trajudge::replay {
@@ -33,6 +34,15 @@ const PlanningProblem& problem_of(const Scenario& scenario, std::size_t index) {
   return problem;
 }
 
+std::size_t count_cycles(double duration) {
+  if (!(duration > 0 && duration <= max_duration)) {
+    throw Error(fmt::format("the duration must be above 0 and at most {} s", max_duration));
+  }
+  return std::max(1L, std::lround(duration / Sampler::time_step));
+}
+
+}  // namespace
+
 Guide guide_of(const Scenario& scenario, const PlanningProblem& problem,
                std::vector<Guide::Waypoint> line, std::optional<double> top_speed) {
   if (top_speed && !(*top_speed > 0 && *top_speed <= max_speed)) {
@@ -52,15 +62,6 @@ Guide guide_of(const Scenario& scenario, const PlanningProblem& problem,
   }
   return {line, top_speed.value_or(max_speed)};
 }
-
-std::size_t count_cycles(double duration) {
-  if (!(duration > 0 && duration <= max_duration)) {
-    throw Error(fmt::format("the duration must be above 0 and at most {} s", max_duration));
-  }
-  return std::max(1L, std::lround(duration / Sampler::time_step));
-}
-
-}  // namespace
 
 ScenarioDrive::ScenarioDrive(const Scenario& scenario, const ScenarioOptions& options)
     : scenario_(scenario),

@@ -25,6 +25,7 @@ std::optional<EgoState> EgoTrack::at(Stamp log_time, std::string_view frame) {
     warn("has a NaN, an infinity or a quaternion of zeros in some messages");
     return std::nullopt;
   }
+  stamp_ = odometry.header.stamp;
   return ego;
 }
 

@@ -19,6 +19,9 @@ class EgoTrack {
   /// Empty if that is more than 1 s old, is not finite or is in another frame.
   std::optional<EgoState> at(Stamp log_time, std::string_view frame);
 
+  /// When the state that at() last gave was measured.
+  Stamp stamp() const { return stamp_; }
+
  private:
   void warn(std::string_view problem);
 
@@ -26,6 +29,7 @@ class EgoTrack {
   std::unique_ptr<MessageStream> odometry_;
   Warnings& warnings_;
   std::optional<BagMessage> latest_;
+  Stamp stamp_{};
 };
 
 }  // namespace trajudge::io

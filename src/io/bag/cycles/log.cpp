@@ -82,6 +82,8 @@ class BagCycleLog final : public CycleLog {
       const std::string_view frame = frame_of(message);
       cycle.stamp = newest_stamp(message);
       cycle.ego = ego_.at(message_.log_time, frame);
+      cycle.ego_stamp = ego_.stamp();
+      cycle.driven = {};
       cycle.centerline = route_.at(message_.log_time, frame);
       const bool needs_scene = every_scene_ || cycle.lacks_risks();
       cycle.road = needs_scene ? route_.road() : nullptr;
