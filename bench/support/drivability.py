@@ -21,7 +21,9 @@ HALF_LENGTH, HALF_WIDTH, AXLE_TO_MIDDLE = 2.445, 0.948, 1.345
 
 def vehicle_poses(candidate: Json) -> Array:
     x, y, yaw = (np.array(candidate[key]) for key in ("x", "y", "yaw"))
-    return np.c_[x + AXLE_TO_MIDDLE * np.cos(yaw), y + AXLE_TO_MIDDLE * np.sin(yaw), yaw]
+    return np.column_stack(
+        [x + AXLE_TO_MIDDLE * np.cos(yaw), y + AXLE_TO_MIDDLE * np.sin(yaw), yaw]
+    )
 
 
 def object_poses(entry: Json, count: int) -> Array:

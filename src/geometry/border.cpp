@@ -104,8 +104,9 @@ void Border::index() {
 }
 
 double Border::farthest_out(std::span<const Point2> points, const Box2& around) const {
-  constexpr double widest_search = 1e10;  // m
-  for (double radius = 2.5; !segments_.empty() && radius < widest_search; radius *= 4) {
+  constexpr int rounds = 16;  // The last reaches across the Earth.
+  double radius = 2.5;        // m
+  for (int round = 0; round < rounds; ++round) {
     std::array<NearestSegment, max_probes> nearest;
     tree_.for_each_near(around.grown(radius), [&](std::size_t segment) {
       for (std::size_t i = 0; i < points.size(); ++i)
@@ -119,6 +120,7 @@ double Border::farthest_out(std::span<const Point2> points, const Box2& around) 
       farthest = std::max(farthest, found.left > 0 ? -distance : distance);
     }
     if (settled) return farthest;
+    radius *= 4;
   }
   return infinity;
 }

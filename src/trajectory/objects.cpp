@@ -38,10 +38,12 @@ void Object::check() const {
     throw Error(fmt::format("object '{:.60}' {}", id, problem));
   };
   if (path.empty()) refuse("has no pose");
-  if (path.size() > 1 && !(dt >= least_dt && dt <= max_time)) {
+  const bool has_step = dt >= least_dt && dt <= max_time;
+  if (path.size() > 1 && !has_step) {
     refuse(fmt::format("has the time step {}; give from {} to {} s", dt, least_dt, max_time));
   }
-  if (!(appears >= 0 && appears <= max_time && vanishes >= appears)) {
+  const bool has_lifetime = appears >= 0 && appears <= max_time && vanishes >= appears;
+  if (!has_lifetime) {
     refuse(fmt::format("must appear after 0 to {} s, and vanish no earlier", max_time));
   }
   const auto usable = [](const Pose2& pose) {

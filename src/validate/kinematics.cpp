@@ -52,7 +52,7 @@ HWY_INLINE void find_window_ends(const float* key, std::size_t count, float widt
     if (hn::AllTrue(d, just_past)) {
       hn::StoreU(hn::Min(hn::Iota(di, row + 1), hn::Set(di, static_cast<std::int32_t>(count))), di,
                  end + i);
-      row = std::min<std::int32_t>(row + lanes, static_cast<std::int32_t>(count));
+      row = std::min(row + static_cast<std::int32_t>(lanes), static_cast<std::int32_t>(count));
       continue;
     }
     auto passed = hn::Set(di, row);

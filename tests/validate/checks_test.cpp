@@ -19,7 +19,7 @@ using validate::NotRun;
 using validate::Validator;
 using enum RiskLevel;
 
-MATCHER_P4(Is, rule, risk, time, value, "") {
+MATCHER_P4(is, rule, risk, time, value, "") {
   *result_listener << arg.rule.name << ' ' << to_string(arg.risk) << ' ' << arg.time << ' '
                    << arg.value;
   return arg.rule.name == rule && arg.risk == risk && std::abs(arg.time - time) < 0.02 &&
@@ -39,27 +39,27 @@ Shape car() { return Shape::box(4, 2); }
 
 TEST(Collision, IsFatalOnlyWithinTwoSeconds) {
   EXPECT_THAT(among(moving(car(), {front + 21, 0, 0}), straight(10), "collision"),
-              ElementsAre(Is("contact", fatal, 1.9, 10)));
+              ElementsAre(is("contact", fatal, 1.9, 10)));
   EXPECT_THAT(
       among(moving(car(), {front + 32, 0, 0}), straight(10)),
-      ElementsAre(Is("contact", danger, 3, 10), Is("time_to_collision", high_caution, 2.1, 0.9)));
+      ElementsAre(is("contact", danger, 3, 10), is("time_to_collision", high_caution, 2.1, 0.9)));
   EXPECT_THAT(among(moving(car(), {20, 2, 0}), straight(10)), IsEmpty());
 }
 
 TEST(Collision, ExcusesStandingAndBeingStruckFromBehind) {
   EXPECT_THAT(among(moving(car(), {front + 12, 0, 0}, {-5, 0}), straight(0)),
-              ElementsAre(Is("struck_while_standing", low_caution, 2, 5)));
+              ElementsAre(is("struck_while_standing", low_caution, 2, 5)));
   EXPECT_THAT(among(moving(car(), {-rear - 12, 0.5, 0}, {15, 0}), straight(5)),
-              ElementsAre(Is("struck_from_behind", low_caution, 1, 10)));
+              ElementsAre(is("struck_from_behind", low_caution, 1, 10)));
 }
 
 TEST(Collision, BlamesReversingAndDrivingOnIntoWhatItTouches) {
   EXPECT_THAT(among(moving(car(), {-rear - 8, 0, 0}), straight(-2), "collision"),
-              ElementsAre(Is("contact", danger, 3, 2)));
+              ElementsAre(is("contact", danger, 3, 2)));
   const Plan waits = [](double t) { return EgoState{std::max(0.0, t - 1), 0, 0, t > 1 ? 1.0 : 0}; };
   EXPECT_THAT(
       among(moving(car(), {front + 1.9, 0, 0}), waits, "collision"),
-      ElementsAre(Is("struck_while_standing", low_caution, 0, 0), Is("contact", fatal, 1, 1)));
+      ElementsAre(is("struck_while_standing", low_caution, 0, 0), is("contact", fatal, 1, 1)));
 }
 
 TEST(Collision, SeesIntoAConcavePolygon) {
@@ -67,13 +67,13 @@ TEST(Collision, SeesIntoAConcavePolygon) {
       {{0, 1.2}, {9, 1.2}, {9, -1.2}, {0, -1.2}, {0, -2}, {10, -2}, {10, 2}, {0, 2}});
   EXPECT_THAT(among(moving(garage, {0, 0, 0}), straight(0.5)), IsEmpty());
   EXPECT_THAT(among(moving(garage, {front, 0, 0}), straight(2), "collision"),
-              ElementsAre(Is("contact", danger, 4.5, 2)));
+              ElementsAre(is("contact", danger, 4.5, 2)));
 }
 
 TEST(Collision, KeepsToTheObjectsClockAndPresence) {
   Objects objects{std::chrono::seconds(2), {moving(car(), {front + 32, 0, 0})}};
   EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}),
-              ElementsAre(Is("contact", fatal, 3, 10)));
+              ElementsAre(is("contact", fatal, 3, 10)));
   objects.list[0].vanishes = 0.9;
   EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}), IsEmpty());
 }
@@ -82,12 +82,12 @@ TEST(OffRoad, GradesByDepth) {
   const std::vector<Polygon> road{rectangle(-10, -2, 100, 2)};
   EXPECT_THAT(on(road, straight(10, 2 - half_width)), IsEmpty());
   EXPECT_THAT(on(road, straight(10, 2.2 - half_width)),
-              ElementsAre(Is("overhang", low_caution, 0, 0.2)));
+              ElementsAre(is("overhang", low_caution, 0, 0.2)));
   EXPECT_THAT(on(road, straight(10, 2.4 - half_width)),
-              ElementsAre(Is("overhang", danger, 0, 0.4)));
-  EXPECT_THAT(on(road, straight(10, 50)), ElementsAre(Is("overhang", danger, 0, 48 + half_width)));
+              ElementsAre(is("overhang", danger, 0, 0.4)));
+  EXPECT_THAT(on(road, straight(10, 50)), ElementsAre(is("overhang", danger, 0, 48 + half_width)));
   EXPECT_THAT(on({rectangle(-10, -2, front + 20.5, 2)}, straight(10)),
-              ElementsAre(Is("overhang", danger, 2.05, 0.5)));
+              ElementsAre(is("overhang", danger, 2.05, 0.5)));
 }
 
 TEST(OffRoad, ClosesSliversButNotGaps) {
@@ -121,15 +121,15 @@ TEST(OffRoad, FollowsTheVehicleAlongALongRoad) {
 TEST(Kinematics, HoldsEachLimit) {
   for_each_instruction_set([] {
     const Plan brakes = [](double t) { return EgoState{40 * t - 3 * t * t, 0, 0, 40 - 6 * t}; };
-    EXPECT_THAT(findings_of("", brakes), ElementsAre(Is("acceleration", high_caution, 0, -6),
-                                                     Is("acceleration", low_caution, 0, -6)));
+    EXPECT_THAT(findings_of("", brakes), ElementsAre(is("acceleration", high_caution, 0, -6),
+                                                     is("acceleration", low_caution, 0, -6)));
     EXPECT_THAT(findings_of("", arc(20, -50)),
-                ElementsAre(Is("lateral_acceleration", low_caution, 0, -8)));
-    EXPECT_THAT(findings_of("", arc(4, 4)), ElementsAre(Is("yaw_rate", low_caution, 0, 1)));
+                ElementsAre(is("lateral_acceleration", low_caution, 0, -8)));
+    EXPECT_THAT(findings_of("", arc(4, 4)), ElementsAre(is("yaw_rate", low_caution, 0, 1)));
     EXPECT_THAT(findings_of("", arc(-1, 3)),
-                ElementsAre(Is("steering", high_caution, 0, std::atan(2.79 / 3))));
+                ElementsAre(is("steering", high_caution, 0, std::atan(2.79 / 3))));
     const Plan jerks = [](double t) { return EgoState{5 * t, 0, 0, 5 - 2.25 * t + 2.25 * t * t}; };
-    EXPECT_THAT(findings_of("", jerks, {}, 12), ElementsAre(Is("jerk", low_caution, 0, 4.5)));
+    EXPECT_THAT(findings_of("", jerks, {}, 12), ElementsAre(is("jerk", low_caution, 0, 4.5)));
     const Plan snaps = [](double t) { return t < 2 ? straight(3)(t - 2) : arc(3, 8)(t - 2); };
     EXPECT_EQ(findings_of("", snaps).at(0).rule.name, "steering_rate");
   });
@@ -155,14 +155,14 @@ TEST(Kinematics, IgnoresNoiseAtClosePointsAndAtRest) {
 TEST(Feasibility, ComparesWithTheEgoAndTheSpeedLimits) {
   EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{5.5, 0.9, 0, 8.1}}), IsEmpty());
   EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{5.5, 1.5, 0, 7}}),
-              ElementsAre(Is("ego_distance", high_caution, 0.55, 1.5),
-                          Is("ego_speed", high_caution, 0.55, 3)));
+              ElementsAre(is("ego_distance", high_caution, 0.55, 1.5),
+                          is("ego_speed", high_caution, 0.55, 3)));
   EXPECT_THAT(findings_of("", straight(10), {.ego = EgoState{.v_known = false}, .speed_limit = 10}),
               IsEmpty());
   const auto road = std::make_shared<const Road>(
       std::vector<Road::Area>{{rectangle(-9, -2, 19.5, 2), 12}, {rectangle(19.5, -2, 99, 2), 8}});
   EXPECT_THAT(findings_of("", straight(10), {.road = road}),
-              ElementsAre(Is("speed_limit", high_caution, 2, 10)));
+              ElementsAre(is("speed_limit", high_caution, 2, 10)));
 }
 
 TEST(Validator, NamesWhatItCouldNotRun) {

@@ -69,8 +69,8 @@ class Reader {
                                scenario_.version));
     }
     scenario_.time_step = parse_number<double>(attribute(root_, "timeStepSize")).value_or(0);
-    if (!(scenario_.time_step >= 1e-3 && scenario_.time_step <= 100))
-      read_.refuse(root_, "needs a timeStepSize from 0.001 to 100 s");
+    const bool usable = scenario_.time_step >= 1e-3 && scenario_.time_step <= 100;
+    if (!usable) read_.refuse(root_, "needs a timeStepSize from 0.001 to 100 s");
   }
 
   void read_speed_signs() {

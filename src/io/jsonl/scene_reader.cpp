@@ -135,24 +135,28 @@ Object SceneReader::read_object(JsonValue value, std::size_t index) {
   return object;
 }
 
+SceneReader::PathHeader SceneReader::read_path(JsonValue value) {
+  PathHeader header;
+  yaw_.clear();
+  path_keys_.read(value, [&](std::string_view key, JsonValue field) {
+    if (key == "x") json_numbers(field, x_);
+    if (key == "y") json_numbers(field, y_);
+    if (key == "yaw") json_numbers(field, yaw_);
+    if (key == "dt") header.dt = json_number(field);
+    if (key == "confidence") header.confidence = std::max(0.0, json_number(field));
+  });
+  if (y_.size() != x_.size() || (!yaw_.empty() && yaw_.size() != x_.size())) {
+    throw Error(
+        fmt::format("x, y and yaw have {}, {} and {} values", x_.size(), y_.size(), yaw_.size()));
+  }
+  if (x_.size() > 1 && !header.dt) throw Error("the key dt is missing");
+  return header;
+}
+
 void SceneReader::read_paths(JsonValue list, Object& object, bool& has_yaw) {
   std::optional<double> most;
   for (auto item : checked(list.get_array(), "a list")) {
-    double confidence = 0;
-    std::optional<double> dt;
-    yaw_.clear();
-    path_keys_.read(checked(item), [&](std::string_view key, JsonValue field) {
-      if (key == "x") json_numbers(field, x_);
-      if (key == "y") json_numbers(field, y_);
-      if (key == "yaw") json_numbers(field, yaw_);
-      if (key == "dt") dt = json_number(field);
-      if (key == "confidence") confidence = std::max(0.0, json_number(field));
-    });
-    if (y_.size() != x_.size() || (!yaw_.empty() && yaw_.size() != x_.size())) {
-      throw Error(
-          fmt::format("x, y and yaw have {}, {} and {} values", x_.size(), y_.size(), yaw_.size()));
-    }
-    if (x_.size() > 1 && !dt) throw Error("the key dt is missing");
+    const auto [confidence, dt] = read_path(checked(item));
     if (x_.empty() || confidence <= most) continue;
     most = confidence;
     has_yaw = !yaw_.empty();

@@ -27,10 +27,16 @@ class SceneReader {
   void end_line(replay::Cycle& cycle, bool wanted);
 
  private:
+  struct PathHeader {
+    double confidence = 0;
+    std::optional<double> dt;
+  };
+
   /// `text` must be followed by simdjson's padding.
   void parse_list(std::string_view text, std::string_view item_name,
                   FunctionRef<void(JsonValue)> read);
   Object read_object(JsonValue value, std::size_t index);
+  PathHeader read_path(JsonValue value);  ///< Its poses go into the columns below.
   void read_paths(JsonValue list, Object& object, bool& has_yaw);
   void parse_road();
 

@@ -34,7 +34,8 @@ class TimeToCollision final : public Metric {
   void evaluate_block(const MetricBatch& batch, std::size_t candidate, std::size_t first,
                       std::span<float> raw) const {
     const SampledCandidate& sampled = batch.candidates[candidate];
-    std::array<double, lanes_per_block> t, x, y, yaw, v;
+    std::array<std::array<double, lanes_per_block>, 5> columns;
+    auto& [t, x, y, yaw, v] = columns;
     for (std::size_t k = 0; k < lanes_per_block; ++k) {
       const Between place = batch.place(candidate, first + k);
       t[k] = place.of(sampled.points.t);

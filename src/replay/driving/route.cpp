@@ -173,14 +173,15 @@ class Router {
   }
 
   void extend(std::vector<std::size_t>& way) const {
-    for (double length = 0; length < run_out;
-         length += std::max(middles_[way.back()].length(), 1.0)) {
+    double length = 0;
+    while (length < run_out) {
       std::vector<std::size_t> onward = lanes_[way.back()].successors;
       std::erase_if(onward, [&](std::size_t lane) { return !lanes_[lane].for_cars; });
       if (onward.empty()) return;
       const Point2 heading = middles_[way.back()].direction(1);
       way.push_back(std::ranges::max(
           onward, {}, [&](std::size_t lane) { return dot(heading, middles_[lane].direction(1)); }));
+      length += std::max(middles_[way.back()].length(), 1.0);
     }
   }
 

@@ -35,7 +35,8 @@ const PlanningProblem& problem_of(const Scenario& scenario, std::size_t index) {
 }
 
 std::size_t count_cycles(double duration) {
-  if (!(duration > 0 && duration <= max_duration)) {
+  const bool usable = duration > 0 && duration <= max_duration;
+  if (!usable) {
     throw Error(fmt::format("the duration must be above 0 and at most {} s", max_duration));
   }
   return std::max(1L, std::lround(duration / Sampler::time_step));
@@ -45,7 +46,8 @@ std::size_t count_cycles(double duration) {
 
 Guide guide_of(const Scenario& scenario, const PlanningProblem& problem,
                std::vector<Guide::Waypoint> line, std::optional<double> top_speed) {
-  if (top_speed && !(*top_speed > 0 && *top_speed <= max_speed)) {
+  const bool usable = !top_speed || (*top_speed > 0 && *top_speed <= max_speed);
+  if (!usable) {
     throw Error(fmt::format("the top speed must be above 0 and at most {} m/s", max_speed));
   }
   double pace = std::max(town_speed, problem.speed);

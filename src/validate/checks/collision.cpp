@@ -75,7 +75,7 @@ class Collision final : public TrafficCheck {
       }
       return end;
     });
-    if (suffered && !(own && own->time <= suffered->time)) findings.push_back(*suffered);
+    if (suffered && (!own || suffered->time < own->time)) findings.push_back(*suffered);
     if (own) findings.push_back(*own);
   }
 
