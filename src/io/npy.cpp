@@ -55,8 +55,8 @@ std::optional<std::vector<std::size_t>> parse_shape(std::string_view text) {
 template <class Number>
 void decode(std::string_view data, bool big_endian, std::span<double> values) {
   for (double& value : values) {
-    std::array<char, sizeof(Number)> bytes;
-    std::memcpy(bytes.data(), &data.front(), bytes.size());
+    std::array<char, sizeof(Number)> bytes{};
+    data.copy(bytes.data(), bytes.size());
     data.remove_prefix(bytes.size());
     if (big_endian) std::ranges::reverse(bytes);
     value = static_cast<double>(std::bit_cast<Number>(bytes));
