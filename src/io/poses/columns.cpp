@@ -173,6 +173,9 @@ struct Guess {
       take_matrix(first);
       return true;
     }
+    if (!columns.time && evidence.is_quaternion(3) && !evidence.rises(0)) {
+      refuse("which seem to start with a position and a quaternion, and no time");
+    }
     // In a plane two entries are zero, so the columns one further on can pass for a quaternion.
     const bool shifted = evidence.is_quaternion(5) &&
                          (!evidence.is_quaternion(4) ||

@@ -148,6 +148,8 @@ bool split_names(std::string_view line, std::size_t filled, const TableLayout& l
 void name_columns(const SplitLine& fields, const SplitLine& units, TableLayout& layout) {
   for (std::size_t i = 0; i < fields.filled(); ++i) {
     std::string& name = layout.columns[i].name = unquoted(fields.texts[i]);
+    for (std::size_t at = 0; (at = name.find("\"\"", at)) != std::string::npos; ++at)
+      name.erase(at, 1);
     const std::string_view unit = i < units.size() ? unquoted(units.texts[i]) : "";
     if (unit.empty()) continue;
     name += unit.find_first_of("[(") == 0 ? fmt::format(" {}", unit) : fmt::format(" [{}]", unit);
