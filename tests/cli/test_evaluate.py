@@ -185,3 +185,10 @@ def test_no_input_is_overwritten(trajudge, tmp_path):
 )
 def test_flags_that_cannot_be_honoured_are_refused(trajudge, tmp_path, flags):
     trajudge.refusal("ape", *save(tmp_path, ref=PATH, est=PATH), *flags.split())
+
+
+def test_a_position_is_not_taken_for_the_time(trajudge, tmp_path):
+    # x y z qx qy qz qw and a joint: the four columns from the fifth are of unit length too.
+    rows = [[0.1 * np.sin(i), 0.2, 0.8, 0.01, 0, 0.6, 0.8, 0.02, 0.5] for i in range(50)]
+    np.savetxt(tmp_path / "base.csv", rows, delimiter=",")
+    assert "no time" in trajudge.refusal("traj", "base.csv")

@@ -60,6 +60,17 @@ TEST_F(TableTest, EverySpellingGivesTheSameNumbers) {
   }
 }
 
+TEST_F(TableTest, AQuoteInAHeadingIsDoubled) {
+  EXPECT_EQ(read("t,\"the \"\"x\"\" axis\"\n1,2\n").layout().columns[1].name, "the \"x\" axis");
+}
+
+TEST_F(TableTest, LongDecimalsAreCorrectlyRounded) {
+  EXPECT_THAT(
+      column(read("t,x\n1,0\n2,-0.1234567891\n3,9007199254740993.5\n4,123456789.125\n5,1e-3\n"),
+             "x"),
+      ElementsAre(0, -0.1234567891, 9007199254740993.5, 123456789.125, 1e-3));
+}
+
 TEST_F(TableTest, MissingValuesAreNotANumber) {
   EXPECT_THAT(column(read("t,x\n1,\n2,NA\n3,nan\n4,1\n"), "x"),
               ElementsAre(IsNan(), IsNan(), IsNan(), 1));
