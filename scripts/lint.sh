@@ -35,7 +35,10 @@ for_files '\.js$' /usr/bin/eslint --format unix
 for_files '\.css$' node scripts/check_css.js
 for_files '\.pyi?$' .venv/bin/ruff format --quiet --diff
 for_files '\.pyi?$' .venv/bin/ruff check --quiet
-for_files '^(bench|examples|python|scripts)/.*\.pyi?$' .venv/bin/python -m mypy --no-error-summary
+# Examples go apart, as some are named like benchmarks.
+for folders in 'bench|python|scripts' examples; do
+  for_files "^($folders)/.*\.pyi?$" .venv/bin/python -m mypy --no-error-summary
+done
 for_files '^(cli|include|python|src)/.*\.[ch]pp$' .venv/bin/python scripts/check_layers.py
 for_files '\.cpp$' .venv/bin/python scripts/tidy.py
 echo "Lint passed."
