@@ -40,8 +40,9 @@ nb::tuple compare(const nb::dict& options) {
 
 nb::list survey(const std::string& name, const std::vector<Path>& logs, const nb::dict& options) {
   const jobs::CompareJob ranking = compare_job(options);
-  jobs::OscillationJob motion{.parameter_files = ranking.rank.ranker.parameter_files,
-                              .overrides = ranking.rank.ranker.overrides};
+  jobs::OscillationJob motion;
+  motion.parameter_files = ranking.rank.ranker.parameter_files;
+  motion.overrides = ranking.rank.ranker.overrides;
   read_option(options, "topics", motion.reading.topics);
   read_option(options, "columns", motion.reading.columns);
   jobs::Survey rows;
