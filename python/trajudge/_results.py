@@ -21,6 +21,21 @@ def parse_records(lines: bytes) -> list[Record]:
     return [json.loads(line) for line in lines.splitlines()]
 
 
+class CommandResult:
+    """A result that holds what its command prints. Its repr is the command's text."""
+
+    _record: bytes
+    _text: str
+
+    @functools.cached_property
+    def record(self) -> Record:
+        """What the command prints with --json: every figure, also those without an attribute."""
+        return dict(json.loads(self._record))
+
+    def __repr__(self) -> str:
+        return self._text.rstrip()
+
+
 class Later(Generic[T]):
     """A value that the extension converts when it is first read, or pickled."""
 

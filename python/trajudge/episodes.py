@@ -1,7 +1,6 @@
 """Oscillation: episodes in a log, and the critic that prevents them."""
 
 import functools
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Array, Parameters, Path, as_array, optional_array, split_parameters
-from ._results import Record, axes_or_new, data_frame, parse_records
+from ._results import CommandResult, Record, axes_or_new, data_frame, parse_records
 from .errors import Error
 
 if TYPE_CHECKING:
@@ -48,17 +47,12 @@ def episodes_of(record: Record) -> list[Episode]:
 
 
 @dataclass(repr=False)
-class Oscillation:
+class Oscillation(CommandResult):
     """The episodes of a log. Its repr is what the command prints."""
 
     _record: bytes
     _text: str
     _steps: bytes
-
-    @functools.cached_property
-    def record(self) -> Record:
-        """That of `trajudge oscillation --json`, with the timing of the control loop."""
-        return dict(json.loads(self._record))
 
     @property
     def episodes(self) -> list[Episode]:
@@ -81,9 +75,6 @@ class Oscillation:
             axes.barh(f"{one.kind} in {one.axis}", one.end - one.start, left=one.start, color="C3")
         axes.set(xlabel="time [s]")
         return axes
-
-    def __repr__(self) -> str:
-        return self._text.rstrip()
 
 
 def oscillation(

@@ -1,14 +1,12 @@
 """What a file holds, and what is wrong in it."""
 
-import functools
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from . import _core
 from ._arguments import Parameters, Path, split_parameters
-from ._results import Record
+from ._results import CommandResult, Record
 
 
 class Remark(NamedTuple):
@@ -29,16 +27,11 @@ class Remark(NamedTuple):
 
 
 @dataclass(repr=False)
-class Inspection:
+class Inspection(CommandResult):
     """The contents of a file and the findings in it. Its repr is what the command prints."""
 
     _record: bytes
     _text: str
-
-    @functools.cached_property
-    def record(self) -> Record:
-        """That of `trajudge inspect --json`."""
-        return dict(json.loads(self._record))
 
     @property
     def kind(self) -> str:
@@ -54,9 +47,6 @@ class Inspection:
     def findings(self) -> list[Remark]:
         """The worst first."""
         return [Remark(**finding) for finding in self.record["findings"]]
-
-    def __repr__(self) -> str:
-        return self._text.rstrip()
 
 
 def inspect(

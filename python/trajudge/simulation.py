@@ -1,13 +1,11 @@
 """The validator and the ranker in closed loop."""
 
-import functools
-import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from . import _core
 from ._arguments import Array, Parameters, Path
-from ._results import Record, axes_or_new, data_frame
+from ._results import CommandResult, axes_or_new, data_frame
 from .extensions import Checks, Metrics, ranker_setup
 
 if TYPE_CHECKING:
@@ -16,7 +14,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(eq=False, repr=False)
-class Simulation:
+class Simulation(CommandResult):
     """A drive through a scenario. Its repr is what the command prints.
 
     Attributes:
@@ -26,11 +24,6 @@ class Simulation:
     path: Array
     _record: bytes
     _text: str
-
-    @functools.cached_property
-    def record(self) -> Record:
-        """That of `trajudge simulate --json`."""
-        return dict(json.loads(self._record))
 
     @property
     def status(self) -> str:
@@ -49,9 +42,6 @@ class Simulation:
         axes.set(xlabel="x [m]", ylabel="y [m]")
         axes.set_aspect("equal", adjustable="datalim")
         return axes
-
-    def __repr__(self) -> str:
-        return self._text.rstrip()
 
 
 def simulate(

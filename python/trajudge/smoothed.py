@@ -1,12 +1,10 @@
 """The results of smoothing."""
 
-import functools
-import json
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._arguments import Array
-from ._results import Record, axes_or_new, data_frame, plain_label
+from ._results import CommandResult, axes_or_new, data_frame, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -95,16 +93,11 @@ class Smoothed:
 
 
 @dataclass(eq=False, repr=False)
-class SmoothedFile(Smoothed):
+class SmoothedFile(CommandResult, Smoothed):
     """The same for a file. Its repr is what the command prints."""
 
     _record: bytes
     _text: str
-
-    @functools.cached_property
-    def record(self) -> Record:
-        """That of `trajudge smooth --json`: the roughness before and after, and suspect frames."""
-        return dict(json.loads(self._record))
 
     def _columns(self) -> dict[str, Array]:
         columns: dict[str, Array] = {}
@@ -115,6 +108,3 @@ class SmoothedFile(Smoothed):
             )
             columns[f"{name} ({j})" if taken else name] = self.joints[:, j]
         return columns
-
-    def __repr__(self) -> str:
-        return self._text.rstrip()
