@@ -18,6 +18,7 @@ class MapPlanner {
   replay::PlannedCycle plan(const io::QueryRecord& record, Warnings& warnings);
 
   void reset() { dwb_.reset(); }
+  void take_result(critics::PlanResult& kept) { dwb_.take_result(kept); }
 
   const critics::DwbPlanner& dwb() const { return dwb_; }
   const critics::WorldCostmap& world() const { return world_; }

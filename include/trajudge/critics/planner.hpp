@@ -28,6 +28,10 @@ class DwbPlanner {
   /// The result is valid until the next cycle. Throws Error for input that is not finite.
   const PlanResult& plan(const Costmap& costmap, const PlanQuery& query);
 
+  /// Moves the last result to `kept` without copying its candidates. The next cycle reuses the
+  /// memory that `kept` had.
+  void take_result(PlanResult& kept);
+
   /// Makes the critics forget earlier cycles. Call it for each new plan.
   void reset();
 

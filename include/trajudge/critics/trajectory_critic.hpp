@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 
+#include "trajudge/base/function_ref.hpp"
 #include "trajudge/base/parameters.hpp"
 #include "trajudge/base/registry.hpp"
 #include "trajudge/critics/costmap.hpp"
@@ -58,6 +59,9 @@ struct TrajectoryBatch {
   }
 };
 
+/// Is given a batch, and the index in PlanResult::candidates of each of its candidates.
+using BatchVisitor = FunctionRef<void(const TrajectoryBatch&, std::span<const std::uint32_t>)>;
+
 /// Some of the candidates of a batch. A loop over it sees them as they were when it began.
 struct CandidateSet {
   std::uint32_t bits = 0;
@@ -85,6 +89,9 @@ class BatchScores {
   /// The candidates that still need a verdict.
   CandidateSet open() const { return open_; }
 
+  /// A candidate's index in PlanResult::candidates.
+  std::size_t index_of(std::size_t candidate) const { return index_[candidate]; }
+
   void reject(std::size_t candidate, const Rejection& rejection) {
     std::optional<Rejection>& kept = results_[index_[candidate]].rejection;
     if (rejection.extra && kept) return;
@@ -102,7 +109,7 @@ class BatchScores {
   std::span<ScoredTwist> results_;
 };
 
-/// Judges candidates. Each cycle calls prepare, score for each batch, and debrief.
+/// Judges candidates. Each cycle calls prepare, preview, score for each batch, and debrief.
 class TrajectoryCritic {
  public:
   virtual ~TrajectoryCritic() = default;
@@ -115,6 +122,10 @@ class TrajectoryCritic {
 
   /// Whether it rejects even at weight 0.
   virtual bool guards_safety() const { return false; }
+
+  /// For a critic that must see all candidates before it scores any. Each call of `roll_out`
+  /// computes every batch anew. It is left out at weight 0.
+  virtual void preview(std::size_t /*candidates*/, FunctionRef<void(BatchVisitor)> /*roll_out*/) {}
 
   virtual void score(const TrajectoryBatch& batch, BatchScores& scores) = 0;
 

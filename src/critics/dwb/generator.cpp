@@ -90,7 +90,7 @@ std::size_t TrajectoryGenerator::sample(const Pose2& pose, const Twist& velocity
   return count;
 }
 
-void TrajectoryGenerator::for_each_batch(Visitor visit) {
+void TrajectoryGenerator::for_each_batch(BatchVisitor visit) {
   std::array<std::uint32_t, TrajectoryBatch::capacity> index{};
   const auto flush = [&] {
     if (rollout_.size() > 0) visit(rollout_.finish(), std::span(index).first(rollout_.size()));

@@ -6,16 +6,12 @@
 #include <vector>
 
 #include "critics/dwb/rollout.hpp"
-#include "trajudge/base/function_ref.hpp"
 
 namespace trajudge::critics {
 
 /// Samples the twists of a cycle and rolls them out in batches that share their headings.
 class TrajectoryGenerator {
  public:
-  /// Is given a batch, and the number of each of its candidates in Nav2's order.
-  using Visitor = FunctionRef<void(const TrajectoryBatch&, std::span<const std::uint32_t>)>;
-
   explicit TrajectoryGenerator(const SamplingOptions& options);
 
   /// Fills `window` and returns the number of candidates.
@@ -23,7 +19,7 @@ class TrajectoryGenerator {
                      std::array<AxisWindow, axes.size()>& window);
 
   /// Rolls out each candidate of the last sample() once.
-  void for_each_batch(Visitor visit);
+  void for_each_batch(BatchVisitor visit);
 
  private:
   /// A pair of vx and vy, which is tried with each turn rate.

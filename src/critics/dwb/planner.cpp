@@ -112,6 +112,10 @@ const PlanResult& DwbPlanner::plan(const Costmap& costmap, const PlanQuery& quer
   scores_.results_ = result_.candidates;
   scores_.raw.fill(0);
   next_slot_ = 0;
+  const auto roll_out = [&](BatchVisitor visit) { generator_->for_each_batch(visit); };
+  for (std::size_t c = 0; c < critics_.size(); ++c) {
+    if (result_.critics[c].weight != 0) critics_[c].critic->preview(count, roll_out);
+  }
   generator_->for_each_batch([&](const TrajectoryBatch& batch,
                                  std::span<const std::uint32_t> index) { score(batch, index); });
 
@@ -165,6 +169,12 @@ void DwbPlanner::score(const TrajectoryBatch& batch, std::span<const std::uint32
   for (std::size_t i = 0; i < batch.size; ++i) result_.candidates[index[i]].total = totals[i];
   // A critic may have filled more than this batch has.
   std::fill(scores_.raw.begin() + static_cast<std::ptrdiff_t>(batch.stride), scores_.raw.end(), 0);
+}
+
+void DwbPlanner::take_result(PlanResult& kept) {
+  kept.critics = result_.critics;
+  kept.candidates.resize(result_.candidates.size());
+  std::swap(kept, result_);
 }
 
 void DwbPlanner::reset() {
