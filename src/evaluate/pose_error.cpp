@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/interruption.hpp"
 #include "evaluate/error_kernel.hpp"
 #include "evaluate/units.hpp"
 #include "trajudge/base/error.hpp"
@@ -125,6 +126,7 @@ PoseErrors measure(const MatchedPoses& poses, std::vector<IndexPair> pairs,
   ErrorChunk chunk;
   for (std::size_t first = 0; first < size; first += ErrorChunk::capacity) {
     const std::size_t count = std::min(ErrorChunk::capacity, size - first);
+    allow_interruption();
     measure_errors(poses, errors.pairs, first, count, options.relation == Relation::se3_log, chunk);
     append_chunk(chunk, count, options, errors);
   }

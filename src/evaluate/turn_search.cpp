@@ -12,6 +12,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "base/interruption.hpp"
 #include "trajudge/base/error.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -243,6 +244,7 @@ std::vector<IndexPair> pairs_turned_by(const PoseSeries& poses, double least, do
   pairs.reserve(expected * 5 / 4);
   std::vector<std::uint64_t> marks(poses.size() / 64 + 1);
   for (std::size_t i = 0; i < poses.size(); ++i) {
+    if (i % 16 == 0) allow_interruption();
     partners.clear();
     tree.find_partners(i, partners);
     sort_distinct(partners, marks);

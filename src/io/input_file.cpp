@@ -12,6 +12,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/interruption.hpp"
 #include "trajudge/base/error.hpp"
 
 namespace trajudge::io {
@@ -73,12 +74,13 @@ std::string_view remedy_for(int error) {
   }
 }
 
-/// Repeats a system call that a signal interrupted.
+/// Repeats a system call that a signal interrupted, unless the caller wants to stop.
 template <class Call>
 ssize_t uninterrupted(const Call& call) {
-  ssize_t result = call();
-  while (result < 0 && errno == EINTR) result = call();
-  return result;
+  for (bool signalled = false;; signalled = true) {
+    allow_interruption(signalled);
+    if (const ssize_t result = call(); result >= 0 || errno != EINTR) return result;
+  }
 }
 
 }  // namespace
