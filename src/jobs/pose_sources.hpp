@@ -33,6 +33,10 @@ void choose_topic(PoseSource& source, const std::string& role, const io::TopicOv
 std::vector<PoseSeries> read_sources(std::span<const PoseSource> sources, int threads,
                                      ReadingProgress progress, Warnings& warnings);
 
+/// What trajectories() does after the reading. If the job has a reference, it is the last source.
+TrajectoryOutcome edit_trajectories(const TrajectoryJob& job, std::span<const PoseSource> sources,
+                                    std::vector<PoseSeries> series, Warnings& warnings);
+
 /// A different word for each source, fit for the name of a file.
 std::vector<std::string> short_names(std::span<const PoseSource> sources);
 

@@ -165,7 +165,12 @@ std::vector<fs::path> save(const TrajectoryJob& job, std::span<const PoseSource>
 TrajectoryOutcome trajectories(const TrajectoryJob& job, ReadingProgress progress,
                                Warnings& warnings) {
   const std::vector<PoseSource> sources = sources_of(job, warnings);
-  std::vector<PoseSeries> series = read_sources(sources, job.inputs.threads, progress, warnings);
+  return edit_trajectories(job, sources,
+                           read_sources(sources, job.inputs.threads, progress, warnings), warnings);
+}
+
+TrajectoryOutcome edit_trajectories(const TrajectoryJob& job, std::span<const PoseSource> sources,
+                                    std::vector<PoseSeries> series, Warnings& warnings) {
   std::vector<std::string> names = short_names(sources);
   const bool has_reference = !job.reference.empty();
   const std::ptrdiff_t others = std::ssize(series) - (has_reference ? 1 : 0);
