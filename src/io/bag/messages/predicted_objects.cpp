@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <optional>
@@ -41,6 +42,20 @@ Point2 read_xy(CdrReader& cdr) {
   return point;
 }
 
+/// Takes the classes. False if the most probable is one that a vehicle passes over or under.
+bool read_is_obstacle(CdrReader& cdr) {
+  constexpr std::uint8_t over_drivable = 10;
+  constexpr std::uint8_t under_drivable = 11;
+  float passable = 0;
+  float solid = 0;
+  for (std::size_t classes = cdr.length(8); classes > 0; --classes) {
+    const auto label = cdr.number<std::uint8_t>();
+    float& most = label == over_drivable || label == under_drivable ? passable : solid;
+    most = std::max(most, cdr.number<float>());
+  }
+  return solid >= passable;
+}
+
 void read_kinematics(CdrReader& cdr, Object& object) {
   const Pose2 pose = read_flat_pose(cdr);
   cdr.bytes(covariance_bytes);
@@ -77,17 +92,19 @@ ShapeMessage read_shape(CdrReader& cdr) {
 PredictedObjects read_predicted_objects(std::string_view message) {
   CdrReader cdr(message);
   PredictedObjects result{read_header(cdr)};
-  result.objects.resize(cdr.length(3 * covariance_bytes));
-  for (Object& object : result.objects) {
+  for (std::size_t count = cdr.length(3 * covariance_bytes); count > 0; --count) {
+    Object object;
     object.id = fmt::format(
         "{:02x}", fmt::join(std::bit_cast<std::array<std::uint8_t, 16>>(read_uuid(cdr)), ""));
-    cdr.number<float>();                           // The probability that it exists.
-    cdr.bytes(cdr.length(8) * 2 * sizeof(float));  // Its classes.
+    cdr.number<float>();  // The probability that it exists.
+    const bool is_obstacle = read_is_obstacle(cdr);
     read_kinematics(cdr, object);
     ShapeMessage shape = read_shape(cdr);
+    if (!is_obstacle) continue;
     try {
       object.shape = std::move(shape).make();
       object.check();
+      result.objects.push_back(std::move(object));
     } catch (const Error& error) {
       if (result.problem.empty()) result.problem = error.what();
     }
