@@ -215,3 +215,20 @@ def test_a_spreadsheet_error_does_not_hide_its_row(trajudge, tmp_path, error):
 def test_json_after_a_stray_line_is_not_taken_for_a_table(trajudge, tmp_path, start):
     (tmp_path / "log").write_text(start + '{"t": 0, "vx": 1}\n{"t": 1, "vx": 1}\n')
     assert "log:1: " in trajudge.refusal("oscillation", "log")
+
+
+def test_the_critic_is_that_of_the_controller_that_plan_takes(trajudge, tmp_path, lines):
+    def block(angle):
+        return {
+            "plugin": "dwb_core::DWBLocalPlanner",
+            "critics": ["Oscillation"],
+            "Oscillation.oscillation_reset_angle": angle,
+        }
+
+    shim = {"plugin": "nav2::RotationShimController", "primary_controller": block(1.0)}
+    server = {"controller_plugins": ["Fast", "Slow"], "Fast": {"plugin": "MPPIController"}}
+    server |= {"Disused": block(0.1), "Slow": shim}
+    nodes = {"robot/controller_server": {"ros__parameters": server}}
+    (tmp_path / "nav2.yaml").write_text(json.dumps(nodes))
+    steps = trajudge.records("oscillation", lines, "--steps", "--params", "nav2.yaml")
+    assert steps[180]["command_rejected"]

@@ -1,36 +1,24 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-
+#include "io/parameters/nav2_nodes.hpp"
 #include "trajudge/io/oscillation_parameters.hpp"
 #include "trajudge/io/ros_parameters.hpp"
 
 namespace trajudge::io {
 namespace {
 
-/// The blocks of the oscillation critics, such as "FollowPath.Oscillation.". That of the first
-/// controller in controller_plugins comes first.
-std::vector<std::string> critic_blocks(const ParameterTree& tree) {
-  constexpr std::string_view list_key = "critics";
-  ParameterReader reader(tree);
+/// The blocks of the oscillation critics, such as "FollowPath.Oscillation.", in the order of the
+/// controllers.
+std::vector<std::string> critic_blocks(const ParameterTree& server) {
   std::vector<std::string> blocks;
-  for (const auto& [key, entry] : tree.entries()) {
-    if (key != list_key && !key.ends_with(".critics")) continue;
-    std::vector<std::string> names;
-    reader.read(key, names);
-    for (const std::string& name : names) {
-      const std::string block = key.substr(0, key.size() - list_key.size()) + name + '.';
-      std::string type = name;
-      reader.read(block + "class", type);
-      if (type.find("Oscillation") != std::string::npos) blocks.push_back(block);
+  for (const Controller& controller : list_controllers(server)) {
+    for (const std::string& name :
+         value_of(server, controller.block + "critics", std::vector<std::string>{})) {
+      const std::string block = controller.block + name + '.';
+      if (value_of(server, block + "class", name).find("Oscillation") != std::string::npos)
+        blocks.push_back(block);
     }
   }
-  std::vector<std::string> controllers{"FollowPath"};
-  reader.read("controller_plugins", controllers);
-  const auto first = std::ranges::find_if(blocks, [&](const std::string& block) {
-    return !controllers.empty() && block.starts_with(controllers.front() + '.');
-  });
-  if (first != blocks.end()) std::iter_swap(blocks.begin(), first);
   return blocks;
 }
 
@@ -38,18 +26,24 @@ bool is_critic_key(std::string_view key) {
   return key.starts_with("oscillation_reset") || key.starts_with("x_only");
 }
 
-ParameterTree own_keys(const ParameterTree& tree, Warnings& warnings) {
-  const std::vector<std::string> blocks = critic_blocks(tree);
+ParameterTree own_keys(const std::vector<std::filesystem::path>& files, Warnings& warnings) {
+  const std::vector<NodeParameters> nodes = read_parameter_files(files, warnings);
+  const ParameterTree server = controller_server(nodes, names_of(files));
+  const std::vector<std::string> blocks = critic_blocks(server);
   if (blocks.size() > 1) {
     warnings.add(fmt::format("of several oscillation critics, {}* is used", blocks.front()));
   }
   const std::string block = blocks.empty() ? "Oscillation." : blocks.front();
+  ParameterTree all;
+  for (const NodeParameters& node : nodes) all.merge(node.parameters);
   ParameterTree own;
-  for (const auto& [key, entry] : tree.entries()) {
+  for (const auto& [key, entry] : (blocks.empty() ? all : server).entries()) {
     if (key.starts_with(block)) own.set(key.substr(block.size()), entry.value, entry.origin);
+  }
+  for (const auto& [key, entry] : all.entries()) {
     if (key.starts_with("episodes.") || is_critic_key(key)) own.set(key, entry.value, entry.origin);
   }
-  if (blocks.empty() && own.entries().empty() && !tree.entries().empty()) {
+  if (blocks.empty() && own.entries().empty() && !all.entries().empty()) {
     warnings.add("the parameter files list no oscillation critic, so its defaults are used");
   }
   return own;
@@ -60,10 +54,7 @@ ParameterTree own_keys(const ParameterTree& tree, Warnings& warnings) {
 OscillationParameters read_oscillation_parameters(const std::vector<std::filesystem::path>& files,
                                                   const std::vector<std::string>& overrides,
                                                   Warnings& warnings) {
-  ParameterTree all;
-  for (const NodeParameters& node : read_parameter_files(files, warnings))
-    all.merge(node.parameters);
-  ParameterTree own = own_keys(all, warnings);
+  ParameterTree own = own_keys(files, warnings);
   const ParameterTree given = parse_parameter_overrides(overrides);
   for (const auto& [key, entry] : given.entries()) {
     const std::string last = key.substr(key.rfind('.') + 1);

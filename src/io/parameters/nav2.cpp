@@ -1,11 +1,12 @@
-// Finds DWB and its surroundings among the many nodes and plugins of a Nav2 parameter file.
+// Takes the keys of DWB and its surroundings from the many nodes and plugins of a Nav2 parameter
+// file.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <set>
 
+#include "io/parameters/nav2_nodes.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
 #include "trajudge/critics/planner.hpp"
@@ -59,19 +60,6 @@ const Keys shim_keys{"plugin",
 
 bool has(Keys keys, std::string_view key) { return std::ranges::count(keys, key) > 0; }
 
-template <class T>
-T value_of(const ParameterTree& tree, const std::string& key, T fallback) {
-  ParameterTree only;
-  if (const ParameterTree::Entry* entry = tree.find(key))
-    only.set(key, entry->value, entry->origin);
-  ParameterReader(std::move(only)).read(key, fallback);
-  return fallback;
-}
-
-std::string text_of(const ParameterTree& tree, const std::string& key, std::string fallback = "") {
-  return value_of(tree, key, std::move(fallback));
-}
-
 void copy(const ParameterTree& from, const std::string& block, Keys keys, ParameterTree& to,
           const std::string& prefix = "") {
   for (const std::string_view key : keys) {
@@ -81,54 +69,17 @@ void copy(const ParameterTree& from, const std::string& block, Keys keys, Parame
   }
 }
 
-/// The full name of the node that is called `name` in any namespace.
-std::string find_node(const std::vector<NodeParameters>& nodes, const std::string& name,
-                      std::string fallback, const std::string& files) {
-  std::set<std::string> exact;
-  for (const NodeParameters& node : nodes) {
-    if (!node.node.ends_with('/' + name)) continue;
-    fallback = node.node;
-    if (node.node.find('*') == std::string::npos) exact.insert(node.node);
-  }
-  if (exact.size() > 1) {
-    throw Error(fmt::format("{}: both {} and {} are there; give the parameters of one robot", files,
-                            *exact.begin(), *exact.rbegin()));
-  }
-  return exact.empty() ? fallback : *exact.begin();
-}
-
 bool is_dwb(const std::string& plugin) { return plugin.ends_with("DWBLocalPlanner"); }
-
-struct Controller {
-  std::string name;
-  std::string plugin;  ///< Behind a rotation shim, that of the primary controller.
-  std::string block;   ///< The prefix of its keys.
-  bool behind_shim = false;
-};
-
-Controller describe_controller(const ParameterTree& server, const std::string& name) {
-  const std::string block = name + '.';
-  const bool is_default = name == "FollowPath" && server.find(block + "critics") != nullptr;
-  const std::string plugin = text_of(server, block + "plugin", is_default ? "DWBLocalPlanner" : "");
-  if (!plugin.ends_with("RotationShimController")) return {name, plugin, block};
-  const std::string nested = block + "primary_controller.";
-  if (server.find(nested + "plugin") != nullptr)
-    return {name, text_of(server, nested + "plugin"), nested, true};
-  return {name, text_of(server, block + "primary_controller", plugin), block, true};
-}
 
 Controller choose_controller(const ParameterTree& server, const std::string& files,
                              Warnings& warnings) {
-  // A file may hold DWB's keys alone.
-  if (server.find("critics")) return {};
   std::vector<Controller> found;
   Names others;
-  for (const std::string& name : value_of(server, "controller_plugins", Names{"FollowPath"})) {
-    const Controller controller = describe_controller(server, name);
+  for (const Controller& controller : list_controllers(server)) {
     if (is_dwb(controller.plugin)) {
       found.push_back(controller);
     } else if (!controller.plugin.empty()) {
-      others.push_back(fmt::format("{} is {}", name, controller.plugin));
+      others.push_back(fmt::format("{} is {}", controller.name, controller.plugin));
     }
   }
   if (found.empty()) {
@@ -182,7 +133,7 @@ void take_plugin(const ParameterTree& server, const std::string& kind,
 void take_costmap(const ParameterTree& costmap, Nav2Parameters& parameters) {
   copy(costmap, "", costmap_keys, parameters.tree);
   for (const std::string& layer : value_of(costmap, "plugins", Names{"inflation_layer"})) {
-    const std::string plugin = lower_case(text_of(costmap, layer + ".plugin", layer));
+    const std::string plugin = lower_case(value_of(costmap, layer + ".plugin", layer));
     if (plugin.find("inflation") == std::string::npos) continue;
     parameters.prefixes.emplace_back(layer + '.', "");
     if (!value_of(costmap, layer + ".enabled", true)) continue;
@@ -239,10 +190,8 @@ Nav2Parameters read_nav2_parameters(const std::vector<std::filesystem::path>& fi
                                 {"general_goal_checker.", "goal_checker."}});
   } else {
     const std::vector<NodeParameters> nodes = read_parameter_files(files, warnings);
-    std::string names = files.front().string();
-    for (std::size_t i = 1; i < files.size(); ++i) names += ", " + files[i].string();
-    ParameterTree server = parameters_of_node(
-        nodes, find_node(nodes, "controller_server", "/controller_server", names));
+    const std::string names = names_of(files);
+    ParameterTree server = controller_server(nodes, names);
     copy(parse_parameter_overrides(overrides), "", {"controller_plugins"}, server);
 
     take_dwb(server, choose_controller(server, names, warnings), parameters, warnings);
