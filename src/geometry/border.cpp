@@ -3,53 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <polyclipping/clipper.hpp>
 
 namespace trajudge {
 namespace {
 
-namespace clipper = ClipperLib;
-
 constexpr double infinity = std::numeric_limits<double>::infinity();
 constexpr std::size_t max_probes = 8;
-
-/// Clipper works in whole numbers.
-constexpr double units_per_metre = 1e4;
-constexpr double arc_tolerance = 1e-3 * units_per_metre;
-constexpr double straightness = 3e-4 * units_per_metre;
-
-clipper::Path to_path(const Polygon& polygon, Point2 origin) {
-  clipper::Path path;
-  path.reserve(polygon.size());
-  for (const Point2 vertex : polygon) {
-    const Point2 scaled = units_per_metre * (vertex - origin);
-    path.emplace_back(std::llround(scaled.x), std::llround(scaled.y));
-  }
-  return path;
-}
-
-std::vector<Polygon> to_rings(clipper::Paths paths, Point2 origin) {
-  clipper::CleanPolygons(paths, straightness);
-  std::vector<Polygon> rings;
-  for (const clipper::Path& path : paths) {
-    if (path.empty()) continue;
-    Polygon& ring = rings.emplace_back();
-    for (const clipper::IntPoint& vertex : path) {
-      const Point2 scaled{static_cast<double>(vertex.X), static_cast<double>(vertex.Y)};
-      ring.push_back(origin + (1 / units_per_metre) * scaled);
-    }
-  }
-  return rings;
-}
-
-/// The union of `paths`, each moved outward by `distance`.
-clipper::Paths offset(const clipper::Paths& paths, double distance, clipper::JoinType corners) {
-  clipper::ClipperOffset offsetter(2, arc_tolerance);
-  offsetter.AddPaths(paths, corners, clipper::etClosedPolygon);
-  clipper::Paths result;
-  offsetter.Execute(result, distance * units_per_metre);
-  return result;
-}
 
 /// Keeps the segment nearest to a point. Two that share the nearest vertex may disagree about the
 /// side; the one whose line is farther off is right.
@@ -67,41 +26,6 @@ struct NearestSegment {
 };
 
 }  // namespace
-
-Border::Border(std::span<const Polygon* const> polygons, double sliver) {
-  if (polygons.empty()) return;
-  const Point2 origin = polygons.front()->front();
-  clipper::Paths paths;
-  for (const Polygon* polygon : polygons) {
-    // This also untangles an outline that crosses itself, and turns it anticlockwise.
-    clipper::Paths simple;
-    clipper::SimplifyPolygon(to_path(*polygon, origin), simple, clipper::pftNonZero);
-    paths.insert(paths.end(), simple.begin(), simple.end());
-  }
-  const double half = std::max(sliver, 1e-3) / 2;
-  rings_ = to_rings(offset(offset(paths, half, clipper::jtMiter), -half, clipper::jtMiter), origin);
-  index();
-}
-
-Border Border::widened(double margin) const {
-  Border wide;
-  if (rings_.empty()) return wide;
-  const Point2 origin = rings_.front().front();
-  clipper::Paths paths;
-  for (const Polygon& ring : rings_) paths.push_back(to_path(ring, origin));
-  wide.rings_ = to_rings(offset(paths, margin, clipper::jtRound), origin);
-  wide.index();
-  return wide;
-}
-
-void Border::index() {
-  for (const Polygon& ring : rings_) {
-    for (std::size_t i = 0; i < ring.size(); ++i) {
-      segments_.push_back(Box2::between(ring[i], ring[(i + 1) % ring.size()]));
-    }
-  }
-  tree_ = BoxTree(segments_);
-}
 
 double Border::farthest_out(std::span<const Point2> points, const Box2& around) const {
   constexpr int rounds = 16;  // The last reaches across the Earth.

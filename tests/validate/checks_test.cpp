@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
+#include <numbers>
 #include <random>
 
 #include "support/allocations.hpp"
@@ -107,14 +109,60 @@ TEST(OffRoad, FindsAnIslandBetweenFarPoints) {
   EXPECT_NEAR(found.at(0).time, (20 - front) / 10, 0.01);
 }
 
-TEST(OffRoad, FollowsTheVehicleAlongALongRoad) {
+/// Streets of 4 m on a grid of 100 m, in pieces of 5 m with slivers between them.
+std::vector<Polygon> city(int blocks, Point2 axis) {
   std::vector<Polygon> lanes;
-  lanes.reserve(200);
-  for (int i = 0; i < 200; ++i) lanes.push_back(rectangle(50.0 * i, -2, 50.0 * i + 50, 2));
-  const auto road = road_of(lanes);
-  for (int x = 10; x < 9900; x += 170) {
-    const Plan plan = [=](double t) { return EgoState{x + 10 * t, 0, 0, 10}; };
-    EXPECT_THAT(findings_of("off_road", plan, {.road = road}), IsEmpty()) << x;
+  for (int street = 0; street <= blocks; ++street) {
+    for (int piece = -1; piece <= 20 * blocks; ++piece) {
+      const double across = 100.0 * street;
+      lanes.push_back(rectangle(5.0 * piece, across - 2, 5.0 * piece + 4.97, across + 2));
+      lanes.push_back(rectangle(across - 2, 5.0 * piece, across + 2, 5.0 * piece + 4.97));
+    }
+  }
+  for (Polygon& lane : lanes) {
+    for (Point2& vertex : lane) vertex = rotated(vertex, axis);
+  }
+  return lanes;
+}
+
+TEST(OffRoad, KnowsAWholeCityAfterOneCycle) {
+  constexpr int blocks = 12;
+  for (const double yaw : {0.0, 0.4}) {
+    const validate::Scene scene{.road = road_of(city(blocks, unit_vector(yaw)))};
+    Validator validator({{"validator.checks", std::string("off_road")}});
+    for (int place = 0; place < blocks * (blocks + 1); ++place) {
+      const auto [street, block] = std::div(place, blocks);
+      CandidateBatch batch;
+      for (const double overhang : {-0.01, 0.28, 0.32, 20.0}) {
+        add_plan(batch, [&, x = 100.0 * block, y = 100.0 * street](double t) {
+          const Point2 at = rotated({x + 20 * t, y + 2 - half_width + overhang}, unit_vector(yaw));
+          return EgoState{at.x, at.y, yaw, 20};
+        });
+      }
+      const validate::ValidatorResult* result = nullptr;
+      const auto allocations =
+          count_allocations([&] { result = &validator.process(batch, scene); });
+      ASSERT_TRUE(place == 0 || allocations == 0) << place;
+      ASSERT_EQ(result->candidates[0].risk, safe) << place;
+      ASSERT_THAT(result->findings(1), ElementsAre(is("overhang", low_caution, 0, 0.28))) << place;
+      ASSERT_EQ(result->candidates[2].risk, danger) << place;
+      ASSERT_EQ(result->candidates[3].risk, danger) << place;
+    }
+  }
+}
+
+TEST(OffRoad, TracesOnePolygonOfManyVertices) {
+  constexpr int vertices = 20'000;
+  Polygon disc;
+  for (int i = 0; i < vertices; ++i)
+    disc.push_back(900 * unit_vector(2 * std::numbers::pi * i / vertices));
+  const validate::Scene scene{.road = road_of({disc})};
+  for (int ray = 0; ray < 64; ++ray) {
+    const double yaw = 2 * std::numbers::pi * ray / 64;
+    const Plan plan = [=](double t) {
+      return EgoState{200 * t * std::cos(yaw), 200 * t * std::sin(yaw), yaw, 200};
+    };
+    EXPECT_NEAR(findings_of("off_road", plan, scene).at(0).time, (900 - front) / 200, 1e-4) << ray;
   }
 }
 

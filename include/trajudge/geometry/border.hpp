@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "trajudge/geometry/box_tree.hpp"
@@ -14,14 +15,9 @@ class Border {
   /// Of nothing.
   Border() = default;
 
-  /// Of the union of `polygons`, with the gaps in it that are narrower than `sliver` closed.
-  /// It is right to 1 mm.
-  Border(std::span<const Polygon* const> polygons, double sliver);
+  /// The area is to the left of each segment.
+  explicit Border(std::vector<Box2> segments) : segments_(std::move(segments)), tree_(segments_) {}
 
-  /// Of all that is within `margin` of the area.
-  Border widened(double margin) const;
-
-  /// The area is to the left of each.
   std::span<const Box2> segments() const { return segments_; }
   const BoxTree& tree() const { return tree_; }
 
@@ -36,11 +32,18 @@ class Border {
  private:
   /// Of a few points, which lie within `around`: the largest signed distance.
   double farthest_out(std::span<const Point2> points, const Box2& around) const;
-  void index();
 
-  std::vector<Polygon> rings_;
   std::vector<Box2> segments_;
   BoxTree tree_;
 };
+
+struct TracedBorders {
+  Border edge;
+  Border widened;  ///< Of all that is within the margin of the area.
+};
+
+/// The border of the union of `polygons`, with the gaps in it that are narrower than `sliver`
+/// closed. It is right to 1 mm, and the time grows in step with the number of vertices.
+TracedBorders trace_borders(std::vector<Polygon> polygons, double sliver, double margin);
 
 }  // namespace trajudge

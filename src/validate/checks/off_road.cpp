@@ -19,28 +19,6 @@ struct Crossing {
   double fraction = 0;
 };
 
-/// The box along the map's axes around all the finite points, and `inside`.
-Box2 bounds_of(const CandidatePoints& points, Point2 inside) {
-  const auto range = [](std::span<const double> column, double least) {
-    double most = least;
-    for (const double value : column) {
-      if (!(std::abs(value) <= Shape::max_size)) continue;
-      least = std::min(least, value);
-      most = std::max(most, value);
-    }
-    return std::pair{least, most};
-  };
-  const auto [left, right] = range(points.x, inside.x);
-  const auto [bottom, top] = range(points.y, inside.y);
-  return {{(left + right) / 2, (bottom + top) / 2}, (right - left) / 2, (top - bottom) / 2};
-}
-
-/// Of boxes along the map's axes.
-bool covers(const Box2& outer, const Box2& inner) {
-  return std::abs(inner.centre.x - outer.centre.x) + inner.half_length <= outer.half_length &&
-         std::abs(inner.centre.y - outer.centre.y) + inner.half_width <= outer.half_width;
-}
-
 /// A border, and how far the cycle's origin is from it.
 class Fence {
  public:
@@ -90,21 +68,14 @@ class OffRoad final : public Check {
   explicit OffRoad(const CheckSetup& setup)
       : body_(setup.vehicle.footprint().grown(-touch)),
         danger_depth_(setup.limit("danger_depth", 0.3)),
-        sliver_(setup.limit("sliver_width", 0.05)),
-        look_ahead_(setup.limit("prepare_distance", 500)) {}
+        sliver_(setup.limit("sliver_width", 0.05)) {}
 
   void prepare(const CheckContext& context, std::vector<NotRun>& not_run) override {
     if (!context.scene.road) {
       not_run.push_back({.missing = "road"});
       return;
     }
-    const bool same_road = context.scene.road == road_;
-    if (!same_road || !covers(window_, road_->bounds())) {
-      const Box2 needed = bounds_of(context.candidates.columns, context.origin)
-                              .grown(body_.reach() + danger_depth_ + sliver_ + 1);
-      road_ = context.scene.road;
-      if (!same_road || !covers(window_, needed)) trace_edge(needed.grown(look_ahead_));
-    }
+    if (context.scene.road != road_) trace_edge(context.scene.road);
     edge_.set_origin(context.origin);
     danger_.set_origin(context.origin);
   }
@@ -127,17 +98,14 @@ class OffRoad final : public Check {
   }
 
  private:
-  /// Joining a whole city's lanes takes long, so only those that meet `window` are joined.
-  void trace_edge(Box2 window) {
-    std::vector<const Polygon*> outlines;
-    for (;; window = window.grown(window.half_length + window.half_width)) {
-      road_->tree().for_each_near(
-          window, [&](std::size_t area) { outlines.push_back(&road_->areas()[area].outline); });
-      if (!outlines.empty()) break;
-    }
-    edge_ = Fence(Border(outlines, sliver_));
-    danger_ = Fence(edge_.border().widened(danger_depth_));
-    window_ = outlines.size() == road_->areas().size() ? road_->bounds().grown(1) : window;
+  /// All of it at once, so that no later cycle has to.
+  void trace_edge(const std::shared_ptr<const Road>& road) {
+    std::vector<Polygon> outlines;
+    for (const Road::Area& area : road->areas()) outlines.push_back(area.outline);
+    auto [edge, widened] = trace_borders(std::move(outlines), sliver_, danger_depth_);
+    edge_ = Fence(std::move(edge));
+    danger_ = Fence(std::move(widened));
+    road_ = road;
   }
 
   double depth_at(const VehiclePath& path, std::size_t point) const {
@@ -166,9 +134,7 @@ class OffRoad final : public Check {
   Box2 body_;
   double danger_depth_;
   double sliver_;
-  double look_ahead_;
   std::shared_ptr<const Road> road_;
-  Box2 window_;  ///< Within it the fences are right.
   Fence edge_;
   Fence danger_;
 };
