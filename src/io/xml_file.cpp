@@ -13,7 +13,7 @@ namespace trajudge::io {
 XmlFile::XmlFile(const std::filesystem::path& path, const char* root, std::string_view kind)
     : path_(path), text_(read_text_file(path, 2048 * mebibyte)) {
   const pugi::xml_parse_result parsed = document_.load_buffer_inplace(
-      text_.data(), text_.size(), pugi::parse_minimal | pugi::parse_escapes, pugi::encoding_utf8);
+      text_.data(), text_.size(), pugi::parse_cdata | pugi::parse_escapes, pugi::encoding_utf8);
   if (!parsed && parsed.status != pugi::status_no_document_element) {
     throw Error(fmt::format("{}: not valid XML: {}; is the file cut off, or no {}?",
                             place(parsed.offset), lower_case(parsed.description()), kind));

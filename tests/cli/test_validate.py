@@ -78,3 +78,30 @@ def test_a_bag_gives_objects_and_its_map_the_road(trajudge, shared):
     for record in trajudge.records("rank", bag, "--map", osm, "--validate"):
         assert not {"collision", "off_road"} & set(record.get("not_run", []))
         assert all("findings" in entry for entry in record["candidates"])
+
+
+def paths_of(*confidences):
+    """The first is out of the way, and the second in it."""
+    paths = [
+        {"confidence": c, "x": [15], "y": [y]} for c, y in zip(confidences, (9, 0), strict=True)
+    ]
+    return {"objects": [{"radius": 1, "paths": paths}]}
+
+
+@pytest.mark.parametrize(("confidences", "risk"), [((-2, -0.1), "danger"), ((None, None), "safe")])
+def test_confidences_may_be_logarithms_or_absent(trajudge, log, confidences, risk):
+    [record] = trajudge.records("rank", log(paths_of(*confidences)))
+    assert record["candidates"][0]["risk"] == risk
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        (paths_of(0.3, None), "object 0: paths: only some of them have a confidence"),
+        (paths_of(float("nan"), 0.3), "only some of them have a confidence"),
+        ({"drivable": ROAD, "drivable_speed_limits": [-5]}, "polygon 0 has the speed limit -5"),
+        ({"drivable_speed_limits": [5]}, "log:1: drivable_speed_limits needs drivable"),
+    ],
+)
+def test_a_scene_that_leaves_doubt_is_refused(trajudge, log, line, words):
+    assert words in trajudge.refusal("rank", log(line))

@@ -79,6 +79,9 @@ void SceneReader::note(std::string_view key, JsonValue value) {
 }
 
 void SceneReader::end_line(replay::Cycle& cycle, bool wanted) {
+  if (drivable_text_.empty() && !given_limits_.empty() && !road_is_given_) {
+    throw Error("drivable_speed_limits needs drivable on the same line");
+  }
   if (!drivable_text_.empty() &&
       (drivable_text_ != road_text_ || !same_limits(given_limits_, road_limits_))) {
     road_text_.reserve(drivable_text_.size() + simdjson::SIMDJSON_PADDING);
@@ -143,7 +146,7 @@ SceneReader::PathHeader SceneReader::read_path(JsonValue value) {
     if (key == "y") json_numbers(field, y_);
     if (key == "yaw") json_numbers(field, yaw_);
     if (key == "dt") header.dt = json_number(field);
-    if (key == "confidence") header.confidence = std::max(0.0, json_number(field));
+    if (key == "confidence") header.confidence = json_number(field);
   });
   if (y_.size() != x_.size() || (!yaw_.empty() && yaw_.size() != x_.size())) {
     throw Error(
@@ -157,7 +160,11 @@ void SceneReader::read_paths(JsonValue list, Object& object, bool& has_yaw) {
   std::optional<double> most;
   for (auto item : checked(list.get_array(), "a list")) {
     const auto [confidence, dt] = read_path(checked(item));
-    if (x_.empty() || confidence <= most) continue;
+    if (x_.empty()) continue;
+    if (most && std::isnan(*most) != std::isnan(confidence)) {
+      throw Error("only some of them have a confidence; give each one, as the highest counts");
+    }
+    if (most && (std::isnan(confidence) || confidence <= *most)) continue;
     most = confidence;
     has_yaw = !yaw_.empty();
     object.dt = dt.value_or(object.dt);
@@ -178,6 +185,10 @@ void SceneReader::parse_road() {
                               areas.size(), road_limits_.size()));
     }
     for (std::size_t i = 0; i < road_limits_.size(); ++i) {
+      if (road_limits_[i] < 0) {
+        throw Error(fmt::format("polygon {} has the speed limit {}; give m/s, or null for none", i,
+                                road_limits_[i]));
+      }
       if (road_limits_[i] >= 0) areas[i].speed_limit = road_limits_[i];
     }
     if (!areas.empty()) road_ = std::make_shared<const Road>(std::move(areas));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -28,7 +29,7 @@ class SceneReader {
 
  private:
   struct PathHeader {
-    double confidence = 0;
+    double confidence = std::numeric_limits<double>::quiet_NaN();
     std::optional<double> dt;
   };
 
