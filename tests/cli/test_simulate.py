@@ -1,3 +1,4 @@
+import cmath
 import importlib
 import json
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 RECORDED = ["USA_US101-3_3_T-1", "USA_US101-4_1_T-1", "USA_Lanker-1_1_T-1", "USA_Peach-4_8_T-1"]
+JAM = "USA_US101-4_1_T-1"
 
 
 def point(x, y):
@@ -55,6 +57,13 @@ def test_it_changes_lane_for_its_goal(trajudge, tmp_path):
     assert 1 < run["goal_time"] < 5
 
 
+def test_numbers_may_be_in_cdata(trajudge, tmp_path):
+    path = scenario(tmp_path)
+    plain = trajudge.records("simulate", path, "--duration", 0.2)
+    path.write_text(path.read_text().replace("<x>60<", "<x><![CDATA[60]]><"))
+    assert trajudge.records("simulate", path, "--duration", 0.2) == plain
+
+
 def test_a_crash_is_counted(trajudge, tmp_path):
     [run] = trajudge.records("simulate", scenario(tmp_path, van_x=7), "--duration", 1)
     assert (run["status"], run["collisions_at_fault"]) == ("collided", 1)
@@ -92,10 +101,36 @@ def test_real_files_are_read_and_driven(trajudge, shared, name, lanelets, obstac
     assert (run["lanelets"], run["obstacles"], run["cycles"]) == (lanelets, obstacles, cycles)
     if name in RECORDED:
         assert (run["collisions_at_fault"], run["off_road_cycles"]) == (0, 0)
-        # In the jam of US101-4_1 the neighbouring lanes flow while the vehicle's own stands.
-        assert run["distance"] / run["duration"] > run["traffic_speed"] * (
-            0.55 if "4_1" in name else 0.7
-        )
+        if name != JAM:
+            assert run["distance"] / run["duration"] > 0.7 * run["traffic_speed"]
+
+
+def test_in_a_jam_it_outruns_the_cars_of_its_lane(trajudge, shared, tmp_path):
+    """They come to a stand, while `traffic_speed` is mostly that of the lanes that flow."""
+    [run] = trajudge.records("simulate", shared / f"data/commonroad/{JAM}.xml", "--log", "log")
+    with (tmp_path / "log").open() as log:
+        cycles = [json.loads(line) for line in log]
+    ego = cycles[0]["ego"]
+
+    def places(cycle):
+        """As complex numbers in the frame of the start."""
+        return {
+            car["id"]: complex(path["x"][0] - ego["x"], path["y"][0] - ego["y"])
+            * cmath.rect(1, -ego["yaw"])
+            for car in cycle["objects"]
+            for path in car["paths"]
+        }
+
+    last = places(cycles[-1])
+    travels = [
+        abs(last[car] - place)
+        for car, place in places(cycles[0]).items()
+        if abs(place.imag) < 1.8 and abs(place.real) < 30
+    ]
+    assert len(travels) == 3
+    assert run["distance"] > 1.3 * max(travels)
+    assert run["distance"] / run["duration"] > 0.55 * run["traffic_speed"]
+    assert run["collisions"] == []
 
 
 @pytest.mark.parametrize("name", RECORDED)
