@@ -77,8 +77,37 @@ def validate(log: Path, *options: str) -> tuple[list[Json], float, float]:
     command = [str(PROGRAM), "rank", str(log), "--json", "--timing", "--threads", "1", *options]
     lines = subprocess.run(command, capture_output=True, check=True).stdout.splitlines()
     records = [json.loads(line) for line in lines]
-    times = [record["compute_us"] / CANDIDATES for record in records[1:]]
+    times = [record["compute_us"] / len(record["candidates"]) for record in records[1:]]
     return records, statistics.median(times), max(times)
+
+
+def variations(cycle: Json) -> dict[str, list[Json]]:
+    """Logs of other shapes, which have no floor."""
+    random = np.random.default_rng(1)
+    plans, cars = cycle["candidates"], cycle["objects"]
+
+    def shortened(plan: Json, points: int) -> Json:
+        return {key: column[:points] for key, column in plan.items()}
+
+    def moved_off(car: Json) -> Json:
+        [path] = car["paths"]
+        shift = random.uniform(30, 100) * np.exp(1j * random.uniform(-np.pi, np.pi))
+        moved = columns(x=np.add(path["x"], shift.real), y=np.add(path["y"], shift.imag))
+        return {**car, "paths": [path | moved]}
+
+    def as_polygon(car: Json) -> Json:
+        ring = np.exp(2j * np.pi * np.arange(16) / 16) * random.uniform(0.45, 0.55, 16)
+        outline = np.c_[car["length"] * ring.real, car["width"] * ring.imag]
+        return {"polygon": outline.tolist(), "paths": car["paths"]}
+
+    ragged = [shortened(plan, int(random.integers(10, POINTS + 1))) for plan in plans]
+    crowd = cars + [moved_off(cars[index % OBJECTS]) for index in range(OBJECTS, 200)]
+    return {
+        "8 candidates": [{**cycle, "candidates": plans[i : i + 8]} for i in range(0, 400, 8)],
+        "10 to 80 points": [{**cycle, "candidates": ragged}] * 6,
+        "200 cars": [{**cycle, "objects": crowd}] * 6,
+        "polygons of 16 vertices": [{**cycle, "objects": list(map(as_polygon, cars))}] * 6,
+    }
 
 
 def fastest_us(checkers: list[Checker], query: Callable[[Checker, str], object]) -> float:
@@ -118,6 +147,10 @@ def run(source: list[str], log: Path, floor_us: float) -> None:
     print(
         f"{peer / same_work:.1f}x, floor {FLOOR_RATIO}x: {verdict(peer / same_work >= FLOOR_RATIO)}"
     )
+    for name, varied in variations(cycles[0]).items():
+        log.write_text("".join(json.dumps(cycle) + "\n" for cycle in varied))
+        _, median, worst = validate(log)
+        print(f"  five checks, {name}: {median:.2f} us, worst {worst:.2f}")
 
 
 def main() -> None:

@@ -27,9 +27,10 @@ struct NearestSegment {
 
 }  // namespace
 
-double Border::farthest_out(std::span<const Point2> points, const Box2& around) const {
-  constexpr int rounds = 16;  // The last reaches across the Earth.
-  double radius = 2.5;        // m
+double Border::farthest_out(std::span<const Point2> points, const Box2& around,
+                            std::optional<double> at_most) const {
+  constexpr int rounds = 16;              // The last reaches across the Earth.
+  double radius = at_most.value_or(2.5);  // m
   for (int round = 0; round < rounds; ++round) {
     std::array<NearestSegment, max_probes> nearest;
     tree_.for_each_near(around.grown(radius), [&](std::size_t segment) {
@@ -40,6 +41,7 @@ double Border::farthest_out(std::span<const Point2> points, const Box2& around) 
     bool settled = true;
     for (const NearestSegment& found : std::span(nearest).first(points.size())) {
       const double distance = std::sqrt(found.squared_distance);
+      if (at_most && distance > radius) continue;  // It is inside.
       settled = settled && distance <= radius;
       farthest = std::max(farthest, found.left > 0 ? -distance : distance);
     }
@@ -51,7 +53,7 @@ double Border::farthest_out(std::span<const Point2> points, const Box2& around) 
 
 double Border::signed_distance(Point2 point) const { return farthest_out({&point, 1}, {point}); }
 
-double Border::overhang(const Box2& box) const {
+double Border::overhang(const Box2& box, std::optional<double> at_most) const {
   std::array<Point2, max_probes> probes;
   std::size_t count = std::ranges::copy(box.corners(), probes.begin()).out - probes.begin();
   // For each side of the box, the vertex that has come deepest through it.
@@ -73,7 +75,7 @@ double Border::overhang(const Box2& box) const {
   for (std::size_t side = 0; side < deepest.size(); ++side) {
     if (deepest[side] > 0) probes[count++] = box.centre + rotated(beside[side], box.axis);
   }
-  return std::max(0.0, farthest_out(std::span(probes).first(count), box));
+  return std::max(0.0, farthest_out(std::span(probes).first(count), box, at_most));
 }
 
 }  // namespace trajudge

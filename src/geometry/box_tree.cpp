@@ -41,17 +41,7 @@ Box2 fit_box(std::span<const Point2> points) {
 
 }  // namespace
 
-LocalBox LocalBox::around(const Box2& box, Point2 origin) {
-  const Point2 centre = box.centre - origin;
-  const double margin =
-      rounding_margin(std::abs(centre.x) + std::abs(centre.y) + box.half_length + box.half_width);
-  return {to_local_float(centre.x),
-          to_local_float(centre.y),
-          static_cast<float>(box.axis.x),
-          static_cast<float>(box.axis.y),
-          to_local_float(box.half_length + margin),
-          to_local_float(box.half_width + margin)};
-}
+LocalBox LocalBox::around(const Box2& box, Point2 origin) { return local_box_around(box, origin); }
 
 BoxBlock::BoxBlock() {
   for (std::size_t lane = 0; lane < lanes_per_block; ++lane) set(lane, {});

@@ -39,6 +39,9 @@ constexpr std::size_t rows_for(std::size_t points) {
   return blocks_for(points) * lanes_per_block + padding;
 }
 
+/// Iota() of a variable goes through memory lane by lane in Highway 1.0.3, which stalls.
+HWY_INLINE auto rows_from(std::int32_t first) { return hn::Iota(di, 0) + hn::Set(di, first); }
+
 /// end[i] is the first row whose key is `width` or more past that of row i, or `count`.
 HWY_INLINE void find_window_ends(const float* key, std::size_t count, float width,
                                  std::int32_t* end) {
@@ -50,7 +53,7 @@ HWY_INLINE void find_window_ends(const float* key, std::size_t count, float widt
     const auto just_past =
         hn::And(hn::LoadU(d, key + row) < target, hn::LoadU(d, key + row + 1) >= target);
     if (hn::AllTrue(d, just_past)) {
-      hn::StoreU(hn::Min(hn::Iota(di, row + 1), hn::Set(di, static_cast<std::int32_t>(count))), di,
+      hn::StoreU(hn::Min(rows_from(row + 1), hn::Set(di, static_cast<std::int32_t>(count))), di,
                  end + i);
       row = std::min(row + static_cast<std::int32_t>(lanes), static_cast<std::int32_t>(count));
       continue;
@@ -71,7 +74,7 @@ class Windows {
     const auto last = static_cast<std::int32_t>(count - 1);
     index_ = hn::Min(ends, hn::Set(di, last));
     whole_ = hn::RebindMask(d, ends == index_);
-    first_ = hn::AllTrue(di, index_ == hn::Iota(di, end[0])) ? end[0] : -1;
+    first_ = hn::AllTrue(di, index_ == rows_from(end[0])) ? end[0] : -1;
   }
 
   /// Those that the path's end does not cut short.

@@ -95,6 +95,15 @@ KinematicsOptions read_windows(ParameterReader& reader, const Vehicle& vehicle) 
   return options;
 }
 
+/// A large batch is not in the cache, and the next candidate can arrive while this one is graded.
+[[gnu::always_inline]] inline void prefetch(const CandidatePoints& points) {
+  constexpr std::size_t per_line = 64 / sizeof(double);
+  for (const auto column : {points.t, points.x, points.y, points.yaw, points.v, points.v_lat}) {
+    for (std::size_t row = 0; row < column.size(); row += per_line)
+      __builtin_prefetch(&column[row]);
+  }
+}
+
 bool is_on_earth(Point2 point) { return norm(point) <= Shape::max_size; }
 
 /// A place near the vehicle, from which single precision is enough.
@@ -139,6 +148,7 @@ class Validator::Engine {
       chunks_[chunk].findings.clear();
       const std::size_t end = std::min((chunk + 1) * chunk_size, candidates.size());
       for (std::size_t i = chunk * chunk_size; i < end; ++i) {
+        if (i + 1 < candidates.size()) prefetch(candidates.points(i + 1));
         if (selected(candidates.info[i]))
           grade(candidates, i, workspaces_[worker], chunks_[chunk].findings);
       }

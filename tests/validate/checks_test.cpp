@@ -80,6 +80,32 @@ TEST(Collision, KeepsToTheObjectsClockAndPresence) {
   EXPECT_THAT(findings_of("collision", straight(10), {.objects = &objects}), IsEmpty());
 }
 
+TEST(Collision, FindsOneObjectAmongHundredsLateInALongPlan) {
+  Objects objects;
+  for (int i = 0; i < 300; ++i) objects.list.push_back(moving(car(), {1.0 * i, 2.1, 0}, {3, 0}));
+  objects.list[70] = moving(car(), {-rear - 12, 0.5, 0}, {20, 0});
+  objects.list[263] = moving(car(), {front + 182, 0, 0});
+  for_each_instruction_set([&] {
+    const auto found = findings_of("", straight(10), {.objects = &objects}, 200);
+    ASSERT_THAT(found, ElementsAre(is("struck_from_behind", low_caution, 1, 10),
+                                   is("contact", danger, 18, 10),
+                                   is("time_to_collision", high_caution, 17.1, 0.9)));
+    EXPECT_EQ(found[0].object, 70);
+    EXPECT_EQ(found[1].object, 263);
+  });
+}
+
+TEST(OffRoad, FindsTheOneToothThatIsTooLong) {
+  Polygon saw{{200, -2}, {-10, -2}};
+  for (int i = 0; i < 2000; ++i) saw.push_back({0.1 * i - 10, i % 2 == 0 ? 1.0 : 0.9485});
+  saw[2 + 401].y = half_width - 0.1;
+  for_each_instruction_set([&] {
+    const auto found = on({saw}, straight(10));
+    EXPECT_EQ(found.at(0).risk, low_caution);
+    EXPECT_NEAR(found.at(0).time, (30.1 - front) / 10, 0.01);
+  });
+}
+
 TEST(OffRoad, GradesByDepth) {
   const std::vector<Polygon> road{rectangle(-10, -2, 100, 2)};
   EXPECT_THAT(on(road, straight(10, 2 - half_width)), IsEmpty());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <utility>
 #include <vector>
@@ -26,12 +27,14 @@ class Border {
   double signed_distance(Point2 point) const;
 
   /// How far `box` reaches out of the area, measured at its corners and beside each vertex of the
-  /// border that it covers. It is 0 if all of those are inside.
-  double overhang(const Box2& box) const;
+  /// border that it covers. It is 0 if all of those are inside. Knowing that it is `at_most`
+  /// so much saves time.
+  double overhang(const Box2& box, std::optional<double> at_most = {}) const;
 
  private:
   /// Of a few points, which lie within `around`: the largest signed distance.
-  double farthest_out(std::span<const Point2> points, const Box2& around) const;
+  double farthest_out(std::span<const Point2> points, const Box2& around,
+                      std::optional<double> at_most = {}) const;
 
   std::vector<Box2> segments_;
   BoxTree tree_;

@@ -2,7 +2,9 @@
 // left out; first_contact() then settles the few suspects.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 
@@ -54,6 +56,30 @@ using SuspectVisitor = FunctionRef<std::size_t(const Suspect&)>;
 
 void for_each_suspect(const Sweep& sweep, const BoxTree& fixed, SuspectVisitor visit);
 
+/// A set that needs no allocation. Once it is full it takes no more.
+class ItemSet {
+ public:
+  ItemSet() {}  // NOLINT(modernize-use-equals-default): `{}` would then clear all the items.
+
+  /// Bit i is set if it holds `first` + i.
+  std::uint64_t bits_from(std::size_t first) const {
+    std::uint64_t bits = 0;
+    for (const std::size_t item : std::span(items_).first(size_))
+      bits |= item - first < 64 ? std::uint64_t{1} << (item - first) : 0;
+    return bits;
+  }
+
+  bool contains(std::size_t item) const { return (bits_from(item) & 1U) != 0; }
+
+  void add(std::size_t item) {
+    if (size_ < items_.size()) items_[size_++] = item;
+  }
+
+ private:
+  std::array<std::size_t, 64> items_;
+  std::size_t size_ = 0;
+};
+
 /// Bounds on moving bodies in equal slices of time from 0 on. The last slice has no end.
 struct MovingBoxes {
   /// A box that slides without turning, from where it is at the start of its slice.
@@ -72,8 +98,8 @@ struct MovingBoxes {
 };
 
 /// `start` is the time of the sweep's first pose on the clock of `moving`. Their origins are the
-/// same.
+/// same. `visit` may add to the bodies that are `ignored`.
 void for_each_suspect(const Sweep& sweep, double start, const MovingBoxes& moving,
-                      SuspectVisitor visit);
+                      SuspectVisitor visit, const ItemSet& ignored);
 
 }  // namespace trajudge

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <optional>
 #include <span>
+#include <vector>
 
+#include "trajudge/geometry/glide.hpp"
 #include "trajudge/geometry/sweep.hpp"
 #include "trajudge/trajectory/candidates.hpp"
 #include "trajudge/trajectory/objects.hpp"
@@ -52,16 +54,21 @@ class Traffic {
 
   const Objects& objects() const { return *objects_; }
 
-  /// The moves of `path.sweep(hold)` that may touch an object.
-  void for_each_suspect(const VehiclePath& path, std::optional<double> hold,
-                        SuspectVisitor visit) const;
+  /// The moves of `path.sweep(hold)` that may touch an object which is not `ignored`.
+  void for_each_suspect(const VehiclePath& path, std::optional<double> hold, SuspectVisitor visit,
+                        const ItemSet& ignored = {}) const;
 
   /// Settles one of them.
-  std::optional<Contact> contact(const VehiclePath& path, std::optional<double> hold,
+  std::optional<Contact> contact(const VehiclePath& path, const std::optional<double>& hold,
                                  const Suspect& suspect) const;
 
  private:
+  void list_steps();
+  std::span<const Glide> steps_of(std::size_t object) const;
+
   const Objects* objects_ = nullptr;
+  std::vector<Glide> steps_;  ///< From each pose of each object, per second.
+  std::vector<std::size_t> first_steps_;
   MovingBoxes bounds_;
 };
 

@@ -1,27 +1,10 @@
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "validate/checks/builtin.hpp"
 
 namespace trajudge::validate {
 namespace {
-
-/// A set that needs no allocation. Once it is full it takes no more, which errs toward blame.
-class ObjectSet {
- public:
-  bool contains(std::size_t object) const {
-    return std::ranges::count(std::span(objects_).first(size_), object) > 0;
-  }
-
-  void add(std::size_t object) {
-    if (size_ < objects_.size()) objects_[size_++] = object;
-  }
-
- private:
-  std::array<std::size_t, 64> objects_;
-  std::size_t size_ = 0;
-};
 
 class TrafficCheck : public Check {
  public:
@@ -35,7 +18,7 @@ class TrafficCheck : public Check {
 
  protected:
   const Traffic& traffic() const { return *traffic_; }
-  bool is_standing(double speed) const { return std::abs(speed) <= standstill_speed_; }
+  double standstill_speed() const { return standstill_speed_; }
 
  private:
   const Traffic* traffic_ = nullptr;
@@ -53,11 +36,10 @@ class Collision final : public TrafficCheck {
     std::optional<Finding> own;
     std::optional<Finding> suffered;
     // Predicted objects do not react, so one that has struck the vehicle passes on through it.
-    ObjectSet from_behind;
-    ObjectSet met_standing;
+    ItemSet from_behind;
+    ItemSet met_standing;
     std::size_t end = path.points.size() - 1;
-    traffic().for_each_suspect(path, std::nullopt, [&](const Suspect& suspect) {
-      if (from_behind.contains(suspect.item)) return end;
+    const auto settle = [&](const Suspect& suspect) {
       const bool stands = stands_in(path, suspect.move);
       const bool met_before = met_standing.contains(suspect.item);
       if (stands && met_before) return end;
@@ -74,7 +56,8 @@ class Collision final : public TrafficCheck {
         end = suspect.move + 1;
       }
       return end;
-    });
+    };
+    traffic().for_each_suspect(path, std::nullopt, settle, from_behind);
     if (suffered && (!own || suffered->time < own->time)) findings.push_back(*suffered);
     if (own) findings.push_back(*own);
   }
@@ -82,8 +65,9 @@ class Collision final : public TrafficCheck {
  private:
   bool stands_in(const VehiclePath& path, std::size_t step) const {
     const Motion motion = path.step(step);
-    const double travel = norm(motion.shift) + std::abs(motion.turn) * path.footprint.half_length;
-    return is_standing(travel / path.duration(step));
+    const double spare = standstill_speed() * path.duration(step) -
+                         std::abs(motion.turn) * path.footprint.half_length;
+    return spare >= 0 && dot(motion.shift, motion.shift) <= spare * spare;
   }
 
   /// What lies before the objects were seen is past, and is no time to react in.
@@ -111,11 +95,10 @@ class TimeToCollision final : public TrafficCheck {
   void run(const CheckedCandidate& candidate, std::vector<Finding>& findings) const override {
     const VehiclePath& path = candidate.path;
     std::optional<Finding> first;
-    ObjectSet passing_through;
+    ItemSet passing_through;
     std::size_t end = path.points.size();
-    traffic().for_each_suspect(path, least_time_, [&](const Suspect& suspect) {
-      if (passing_through.contains(suspect.item)) return end;
-      const bool stands = is_standing(path.points.v[suspect.move]);
+    const auto settle = [&](const Suspect& suspect) {
+      const bool stands = std::abs(path.points.v[suspect.move]) <= standstill_speed();
       if (stands && suspect.earliest > 0) return end;
       const std::optional<Contact> contact = traffic().contact(path, least_time_, suspect);
       if (!contact) return end;
@@ -132,7 +115,8 @@ class TimeToCollision final : public TrafficCheck {
                  suspect.item};
       }
       return end = suspect.move + 1;
-    });
+    };
+    traffic().for_each_suspect(path, least_time_, settle, passing_through);
     if (first) findings.push_back(*first);
   }
 

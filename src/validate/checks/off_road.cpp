@@ -108,12 +108,14 @@ class OffRoad final : public Check {
     road_ = road;
   }
 
-  double depth_at(const VehiclePath& path, std::size_t point) const {
+  double depth_at(const VehiclePath& path, std::size_t point,
+                  std::optional<double> at_most = {}) const {
     const Pose2 pose = path.pose(point);
-    return edge_.border().overhang(path.footprint.placed(pose.position(), unit_vector(pose.yaw)));
+    return edge_.border().overhang(path.footprint.placed(pose.position(), unit_vector(pose.yaw)),
+                                   at_most);
   }
 
-  /// At the points from `first` on.
+  /// At the points from `first` on, of a path that stays within the danger fence.
   double greatest_depth(const VehiclePath& path, std::size_t first) const {
     double depth = 0;
     std::size_t block = first / lanes_per_block;
@@ -124,7 +126,8 @@ class OffRoad final : public Check {
       if (suspect.move / lanes_per_block != block) measured = 0;
       block = suspect.move / lanes_per_block;
       const unsigned bit = 1U << (suspect.move % lanes_per_block);
-      if ((measured & bit) == 0) depth = std::max(depth, depth_at(path, suspect.move));
+      if ((measured & bit) == 0)
+        depth = std::max(depth, depth_at(path, suspect.move, danger_depth_ + 4 * touch));
       measured |= bit;
       return sweep.end;
     });
