@@ -120,7 +120,7 @@ DriveOutcome drive(const DriveJob& job, Warnings& warnings, FunctionRef<void(dou
   DriveOutcome outcome{combinations(job.sweeps, parameters)};
   check_trials(job, parameters, outcome.trials, warnings);
 
-  io::MapFile map = io::read_map(setup.map, warnings);
+  io::MapFile map = job.map ? io::MapFile{*job.map} : io::read_map(setup.map, warnings);
   std::optional<io::OutputFile> log;
   if (job.log) {
     std::vector<std::filesystem::path> inputs = setup.parameter_files;
@@ -149,7 +149,9 @@ DriveOutcome drive(const DriveJob& job, Warnings& warnings, FunctionRef<void(dou
     io::write_drive_log(*log, best.result.steps);
     log->commit();
   }
-  if (page) outcome.report = page->finish(outcome.trials, *outcome.course, setup.map.string());
+  if (page)
+    outcome.report =
+        page->finish(outcome.trials, *outcome.course, job.map ? "a map" : setup.map.string());
   return outcome;
 }
 

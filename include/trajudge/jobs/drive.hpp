@@ -20,6 +20,7 @@ struct DriveJob {
   int threads = 1;                           ///< 0 means one per core.
   std::optional<std::filesystem::path> log;  ///< For the steps of the best drive, as JSON Lines.
   bool report = false;
+  std::optional<critics::Map> map;  ///< In place of the planner's file.
 };
 
 struct DriveOutcome {
