@@ -42,12 +42,13 @@ void for_each_label(const nb::list& labels, std::size_t count, auto convert, aut
 }
 
 Shape shape_of(nb::handle object) {
-  const auto number = [&](const char* name) { return nb::cast<double>(object.attr(name)); };
-  if (!object.attr("polygon").is_none()) {
-    return Shape::polygon(rows_of<Point2>(nb::cast<Array>(object.attr("polygon"))));
+  if (const nb::object length = object.attr("length"); !length.is_none()) {
+    return Shape::box(nb::cast<double>(length), nb::cast<double>(object.attr("width")));
   }
-  if (!object.attr("radius").is_none()) return Shape::circle(number("radius"));
-  return Shape::box(number("length"), number("width"));
+  if (const nb::object radius = object.attr("radius"); !radius.is_none()) {
+    return Shape::circle(nb::cast<double>(radius));
+  }
+  return Shape::polygon(rows_of<Point2>(nb::cast<Array>(object.attr("polygon"))));
 }
 
 }  // namespace
@@ -97,7 +98,8 @@ void CycleArguments::read_objects(const nb::list& objects, Stamp stamp) {
   objects_.stamp = stamp;
   objects_.list.clear();
   for (const nb::handle object : objects) {
-    objects_.list.push_back({.id = nb::str(object.attr("id")).c_str(),
+    const nb::object id = object.attr("id");
+    objects_.list.push_back({.id = nb::str(nb::handle(id)).c_str(),
                              .shape = shape_of(object),
                              .path = rows_of<Pose2>(nb::cast<Array>(object.attr("path"))),
                              .dt = nb::cast<double>(object.attr("dt")),

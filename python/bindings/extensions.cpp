@@ -122,35 +122,56 @@ class PythonCritic : public critics::TrajectoryCritic {
  public:
   explicit PythonCritic(SharedObject critic) : critic_(std::move(critic)) {}
 
-  void score(const critics::TrajectoryBatch& batch, critics::BatchScores& scores) override {
-    std::vector<critics::Twist> twists;
-    std::vector<Pose2> poses;
-    for (const std::size_t i : scores.open()) {
-      twists.push_back({batch.vx[i], batch.vy[i], batch.wz});
-      for (std::size_t k = 0; k < batch.poses; ++k) {
-        const Point2 position = batch.position(i, k);
-        poses.push_back({position.x, position.y, batch.yaw[k]});
-      }
-    }
-    const std::size_t count = twists.size();
+  void preview(std::size_t count, FunctionRef<void(critics::BatchVisitor)> roll_out) override {
     if (count == 0) return;
+    std::size_t width = 0;
+    roll_out([&](const auto& batch, auto /*index*/) { width = std::max(width, batch.poses); });
+    const std::size_t size = count * width;
+    if (size > max_poses) {
+      throw Error("a critic in Python can be given 100 million poses at most; sample fewer twists");
+    }
+    std::vector<double> motions(4 * count);
+    std::vector<std::int64_t> lengths(count);
+    std::vector<double> poses(3 * size);
+    roll_out([&](const critics::TrajectoryBatch& batch, std::span<const std::uint32_t> index) {
+      for (std::size_t i = 0; i < batch.size; ++i) {
+        const std::size_t row = index[i];
+        motions[row] = batch.vx[i];
+        motions[count + row] = batch.vy[i];
+        motions[2 * count + row] = batch.wz;
+        motions[3 * count + row] = batch.dt;
+        lengths[row] = static_cast<std::int64_t>(batch.poses);
+        for (std::size_t k = 0; k < width; ++k) {
+          const std::size_t pose = std::min(k, batch.poses - 1);
+          const Point2 position = batch.position(i, pose);
+          double* const to = &poses[row * width + k];
+          to[0] = position.x;
+          to[size] = position.y;
+          to[2 * size] = batch.yaw[pose];
+        }
+      }
+    });
     const nb::gil_scoped_acquire gil;
-    const auto values = nb::cast<Array>(
-        critic_->attr("_evaluate")(rows_to_numpy(std::move(twists)),
-                                   to_numpy(std::move(poses), {count, batch.poses, 3}), batch.dt));
-    const double* value = values.data();
+    costs_ = rows_of<double>(nb::cast<Array>(critic_->attr("_evaluate")(
+        to_numpy(std::move(motions), {4, count}), to_numpy(std::move(poses), {3, count, width}),
+        to_numpy(std::move(lengths)))));
+  }
+
+  void score(const critics::TrajectoryBatch& /*batch*/, critics::BatchScores& scores) override {
     for (const std::size_t i : scores.open()) {
-      if (std::isfinite(*value)) {
-        scores.raw[i] = *value;
+      if (const double cost = costs_[scores.index_of(i)]; std::isfinite(cost)) {
+        scores.raw[i] = cost;
       } else {
         scores.reject(i, {.reason = "vetoed"});
       }
-      ++value;
     }
   }
 
  private:
+  static constexpr std::size_t max_poses = 100'000'000;
+
   SharedObject critic_;
+  std::vector<double> costs_;
 };
 
 }  // namespace

@@ -125,8 +125,7 @@ nb::list read_table(const Path& path) {
     io::TableReader reader(path, call.warnings);
     layout = reader.layout().columns;
     values.resize(layout.size());
-    for (std::size_t row = 0; reader.next(); ++row) {
-      if (row % 4096 == 0) call.poll();
+    while (reader.next()) {
       const std::span<const double> fields = reader.values();
       for (std::size_t c = 0; c < values.size(); ++c) values[c].push_back(fields[c]);
     }
@@ -172,21 +171,26 @@ nb::list read_centerline(const Path& map, const Path& route) {
 
 }  // namespace
 
-std::optional<io::TimeUnit> time_unit_option(const nb::dict& options) {
-  const auto name = option<std::optional<std::string>>(options, "time_unit");
+std::optional<io::TimeUnit> time_unit_option(const nb::dict& options, const char* key) {
+  const auto name = option<std::optional<std::string>>(options, key);
   if (!name) return std::nullopt;
   if (const std::optional<io::TimeUnit> unit = io::time_unit_named(*name)) return unit;
-  throw Error("time_unit: '" + *name + "' is no unit; give s, ms, us or ns");
+  throw Error(std::string(key) + ": '" + *name + "' is no unit; give s, ms, us or ns");
 }
 
 Report::Report(const nb::dict& options) : path_(option<std::optional<Path>>(options, "report")) {
   if (!path_) return;
   std::vector<Path> others = option<Parameters>(options, "parameters").first;
   for (const char* name : {"log", "map", "route", "queries", "output", "path", "urdf", "problem",
-                           "reference", "estimate"}) {
+                           "scenario", "transform_left", "transform_right", "save_results"}) {
     if (const auto path = option<std::optional<Path>>(options, name)) others.push_back(*path);
   }
+  for (const char* name : {"inputs", "logs"}) {
+    std::ranges::copy(option<std::vector<Path>>(options, name), std::back_inserter(others));
+  }
+  std::ranges::copy(option<Parameters>(options, "other").first, std::back_inserter(others));
   jobs::refuse_to_replace_inputs(*path_, others);
+  report::check_page_path(*path_);
 }
 
 void Report::write(std::optional<report::Section> section, const Warnings& warnings) const {

@@ -5,7 +5,8 @@
 
 namespace trajudge::python {
 
-/// The keyword argument `time_unit`.
-std::optional<io::TimeUnit> time_unit_option(const nb::dict& options);
+/// A keyword argument that names a unit of time.
+std::optional<io::TimeUnit> time_unit_option(const nb::dict& options,
+                                             const char* key = "time_unit");
 
 }  // namespace trajudge::python

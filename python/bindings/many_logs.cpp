@@ -2,6 +2,7 @@
 #include <nanobind/stl/tuple.h>
 
 #include "ranking_jobs.hpp"
+#include "report.hpp"
 #include "trajudge/jobs/survey.hpp"
 #include "trajudge/jobs/tune.hpp"
 
@@ -29,10 +30,15 @@ jobs::TuneJob tune_job(const nb::dict& options) {
 }
 
 nb::tuple compare(const nb::dict& options) {
-  const jobs::CompareJob job = compare_job(options);
+  jobs::CompareJob job = compare_job(options);
+  const Report page(options);
+  job.rank.report = page.wanted();
   jobs::CompareOutcome outcome;
-  run([&](jobs::Progress poll, Warnings& notes) { outcome = jobs::compare(job, poll, notes); });
-  const auto& [comparison, parameters, page] = outcome;
+  run([&](jobs::Progress poll, Warnings& notes) {
+    outcome = jobs::compare(job, poll, notes);
+    page.write(std::move(outcome.report), notes);
+  });
+  const auto& [comparison, parameters, section] = outcome;
   return nb::make_tuple(
       to_bytes(report::comparison_json(comparison, parameters, job.rank.log.string())),
       to_text(report::comparison_text(comparison, parameters)));
@@ -78,8 +84,12 @@ nb::tuple to_fields(const jobs::TuneOutcome& outcome) {
 
 nb::tuple tune(const nb::dict& options) {
   const jobs::TuneJob job = tune_job(options);
+  const Report page(options);
   jobs::TuneOutcome outcome;
-  run([&](jobs::Progress poll, Warnings& notes) { outcome = jobs::tune(job, poll, notes); });
+  run([&](jobs::Progress poll, Warnings& notes) {
+    outcome = jobs::tune(job, poll, notes);
+    if (page.wanted()) page.write(report::tuning_section(outcome.run), notes);
+  });
   return to_fields(outcome);
 }
 

@@ -1,3 +1,5 @@
+#include <cstdlib>
+
 #include "support.hpp"
 
 namespace trajudge::python {
@@ -11,7 +13,16 @@ void translate_error(const std::exception_ptr& exception, void* python_class) {
   }
 }
 
+/// Until glibc has seen a large block freed, it hands freed memory straight back to the system,
+/// and each large call then spends half its time on page faults. Any such array has this effect.
+void free_a_large_block() {
+  constexpr std::size_t largest_that_counts = 31U << 20U;
+  void* volatile block = std::malloc(largest_that_counts);
+  std::free(block);
+}
+
 void bind(nb::module_& module) {
+  free_a_large_block();
   // A notebook's variables often outlive the interpreter, and that is no fault.
   nb::set_leak_warnings(false);
   nb::object error = nb::module_::import_("trajudge.errors").attr("Error");
@@ -31,6 +42,7 @@ void bind(nb::module_& module) {
   bind_ranking_jobs(module);
   bind_smoothing(module);
   bind_smoothness_tasks(module);
+  bind_trajectories(module);
 }
 
 }  // namespace

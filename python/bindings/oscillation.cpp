@@ -8,17 +8,39 @@
 namespace trajudge::python {
 namespace {
 
+/// The fields of each trajudge.Episode.
+nb::list to_list(std::span<const critics::Episode> episodes) {
+  // By way of the decimal, so that it is the very number of the record.
+  const auto seconds = [](Stamp stamp) { return nb::float_(to_text(format_seconds(stamp))); };
+  nb::list list;
+  for (const critics::Episode& one : episodes) {
+    nb::list other_axes;
+    for (const critics::Axis axis : one.other_axes) other_axes.append(to_string(axis));
+    list.append(nb::make_tuple(seconds(one.start), seconds(one.end), to_string(one.axis),
+                               to_string(one.kind), one.flips, one.period, one.amplitude,
+                               one.travel, one.net_progress, one.net_turn,
+                               one.commanded ? "command" : "odometry", other_axes));
+  }
+  return list;
+}
+
 /// The fields of trajudge.Oscillation. Without `steps`, the critic has not run.
-nb::tuple to_fields(const jobs::OscillationOutcome& outcome,
-                    std::optional<std::string_view> steps = {}) {
-  io::JsonWriter json;
-  report::write_findings(json.begin_object(), outcome.findings);
-  json.field("oscillating_time", report::oscillating_time(outcome.findings.episodes));
-  if (steps) json.field("rejected", outcome.rejected);
-  return nb::make_tuple(
-      to_bytes(json.end_object().text()),
-      to_text(report::findings_text(outcome.findings, outcome.sources, outcome.first_stamp)),
-      to_bytes(steps.value_or("")));
+nb::tuple to_fields(jobs::OscillationOutcome found, std::optional<std::string> steps = {}) {
+  const nb::list episodes = to_list(found.findings.episodes);
+  auto rest = [outcome = std::move(found), steps = std::move(steps)] {
+    io::JsonWriter json;
+    report::write_findings(json.begin_object(), outcome.findings);
+    json.field("oscillating_time", report::oscillating_time(outcome.findings.episodes));
+    if (steps) json.field("rejected", outcome.rejected);
+    nb::dict attributes;
+    attributes["_record"] = to_bytes(json.end_object().text());
+    attributes["_text"] =
+        to_text(report::findings_text(outcome.findings, outcome.sources, outcome.first_stamp));
+    attributes["_steps"] = to_bytes(steps ? *steps : std::string_view());
+    attributes["_start"] = to_seconds(outcome.first_stamp);
+    return attributes;
+  };
+  return nb::make_tuple(episodes, Deferred{std::move(rest)});
 }
 
 nb::tuple oscillation_of_log(const nb::kwargs& options) {
@@ -45,7 +67,7 @@ nb::tuple oscillation_of_log(const nb::kwargs& options) {
     outcome = jobs::find_oscillation(job, call.warnings, observer);
     page.write(std::move(outcome.report), call.warnings);
   });
-  return to_fields(outcome, steps.text());
+  return to_fields(std::move(outcome), std::string(steps.text()));
 }
 
 /// Row `index` of an (N, 3) array, if there is such an array.
@@ -64,9 +86,11 @@ nb::tuple oscillation_of_arrays(const nb::kwargs& options) {
   const auto parameters = option<Parameters>(options, "parameters");
   jobs::OscillationOutcome outcome;
   without_gil([&](Call& call) {
+    const auto& [files, overrides] = parameters;
     critics::EpisodeDetector detector(
-        io::read_oscillation_parameters(parameters.first, parameters.second, call.warnings)
-            .episodes);
+        files.empty() && overrides.empty()
+            ? critics::EpisodeOptions{}
+            : io::read_oscillation_parameters(files, overrides, call.warnings).episodes);
     for (std::size_t i = 0; i < times.size(); ++i) {
       if (i % 4096 == 0) call.poll();
       const Stamp stamp = stamp_from_seconds(times.data()[i]);
@@ -78,7 +102,7 @@ nb::tuple oscillation_of_arrays(const nb::kwargs& options) {
     }
     outcome.findings = detector.finish();
   });
-  return to_fields(outcome);
+  return to_fields(std::move(outcome));
 }
 
 void bind_critic(nb::module_& module) {

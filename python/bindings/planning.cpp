@@ -54,9 +54,9 @@ nb::tuple read_map(const Path& path) {
   return std::visit([](const auto& grid) { return to_fields(grid); }, map);
 }
 
-/// The fields of trajudge.Plan. A candidate's row has its twist, its total, the index of its kind
-/// of rejection or −1, and its scores.
-nb::tuple to_fields(const critics::PlanResult& result) {
+/// The deferred attributes of trajudge.Plan. A candidate's row has its twist, its total, the index
+/// of its kind of rejection or −1, and its scores.
+nb::dict evidence_of(const critics::PlanResult& result) {
   const std::size_t width = 5 + result.critics.size();
   std::vector<double> table(result.candidates.size() * width,
                             std::numeric_limits<double>::quiet_NaN());
@@ -83,10 +83,11 @@ nb::tuple to_fields(const critics::PlanResult& result) {
   for (const critics::CriticInCycle& critic : result.critics) {
     weights.append(nb::make_tuple(critic.name, critic.weight));
   }
-  const auto [vx, vy, wz] = result.command;
-  return nb::make_tuple(nb::make_tuple(vx, vy, wz), result.best, critics::failure_cause(result),
-                        to_numpy(std::move(table), {result.candidates.size(), width}), weights,
-                        kinds);
+  nb::dict attributes;
+  attributes["_table"] = to_numpy(std::move(table), {result.candidates.size(), width});
+  attributes["_weights"] = weights;
+  attributes["_kinds"] = kinds;
+  return attributes;
 }
 
 class Planner {
@@ -98,14 +99,23 @@ class Planner {
         [&](Call& call) { planner_.emplace(jobs::make_planner(setup, call.warnings), cells); });
   }
 
+  /// The fields of trajudge.Plan.
   nb::tuple plan(const Array& pose, const Array& velocity, const Array& path, const Array& goal,
                  bool path_is_global, std::optional<double> now) {
     io::QueryRecord query{row_of<Pose2>(pose), row_of<critics::Twist>(velocity),
                           rows_of<Pose2>(path), path_is_global, row_of<Pose2>(goal)};
     if (now) query.stamp = stamp_from_seconds(*now);
-    const critics::PlanResult* result = nullptr;
-    without_gil([&](Call& call) { result = &planner_->plan(query, call.warnings).result; });
-    return to_fields(*result);
+    if (last_.use_count() != 1) std::swap(last_, before_last_);
+    if (last_.use_count() != 1) last_ = std::make_shared<critics::PlanResult>();
+    without_gil([&](Call& call) {
+      // The first exchange hands the planner the memory that was used last, which is in the cache.
+      planner_->take_result(*last_);
+      planner_->plan(query, call.warnings);
+      planner_->take_result(*last_);
+    });
+    const auto [vx, vy, wz] = last_->command;
+    return nb::make_tuple(nb::make_tuple(vx, vy, wz), last_->best, critics::failure_cause(*last_),
+                          Deferred{[result = last_] { return evidence_of(*result); }});
   }
 
   nb::list trajectories() const {
@@ -120,6 +130,8 @@ class Planner {
 
  private:
   std::optional<jobs::MapPlanner> planner_;
+  /// A result's memory is reused once its Plan is gone. A loop still holds the last one.
+  std::shared_ptr<critics::PlanResult> last_, before_last_;
 };
 
 nb::bytes plan_queries(const nb::kwargs& options) {
@@ -157,6 +169,7 @@ nb::tuple drive(const nb::kwargs& options) {
   read_option(options, "sweeps", job.sweeps);
   read_option(options, "threads", job.threads);
   read_option(options, "log", job.log);
+  if (const nb::object grid = options["grid"]; !grid.is_none()) job.map = map_of(grid);
   const Report page(options);
   job.report = page.wanted();
   jobs::DriveOutcome outcome;

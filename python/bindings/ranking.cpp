@@ -74,11 +74,11 @@ nb::object to_fields(const rank::RankerResult& result, const rank::Margin& margi
   return nb::make_tuple(margin.over, margin.score, to_string(margin.term), metric);
 }
 
-nb::dict to_fields(const rank::RankerResult& result) {
+/// What Ranker.rank unpacks. The details become attributes when one of them is read.
+nb::tuple to_fields(const rank::RankerResult& result, nb::handle validation) {
   std::vector<std::int8_t> risks;
   risks.reserve(result.candidates.size());
   nb::dict invalid;
-  nb::dict fields;
   std::optional<std::size_t> unknown_generator;
   bool times_derived = false;
   for (const rank::ScoredTrajectory& scored : result.candidates) {
@@ -87,21 +87,16 @@ nb::dict to_fields(const rank::RankerResult& result) {
     times_derived = times_derived || scored.times_derived;
     risks.push_back(scored.invalid ? std::int8_t{-1} : static_cast<std::int8_t>(scored.risk));
   }
-  fields["status"] = to_string(result.status);
-  fields["best_index"] = result.best_index;
-  fields["margin"] = result.margin ? to_fields(result, *result.margin) : nb::none();
-  fields["quality_skipped"] =
-      result.quality_skipped ? nb::cast(to_string(*result.quality_skipped)) : nb::none();
-  fields["shares"] =
-      nb::make_tuple(result.shares.safety, result.shares.source, result.shares.quality);
-  fields["table"] = score_table(result);
-  fields["metric_names"] =
-      result.metric_values.empty() ? nb::list() : nb::cast(result.metric_names);
-  fields["risk"] = to_numpy(std::move(risks));
-  fields["invalid"] = invalid;
-  fields["unknown_generator"] = unknown_generator;
-  fields["times_derived"] = times_derived;
-  return fields;
+  const nb::tuple details = nb::make_tuple(
+      result.margin ? to_fields(result, *result.margin) : nb::none(),
+      result.metric_values.empty() ? nb::list() : nb::cast(result.metric_names),
+      to_bytes({reinterpret_cast<const char*>(risks.data()), risks.size()}), invalid,
+      nb::make_tuple(result.shares.safety, result.shares.source, result.shares.quality),
+      validation);
+  return nb::make_tuple(
+      to_string(result.status), result.best_index, score_table(result), details,
+      result.quality_skipped ? nb::cast(to_string(*result.quality_skipped)) : nb::none(),
+      times_derived, unknown_generator);
 }
 
 ParameterTree read_parameters(const Parameters& parameters) {
@@ -146,7 +141,7 @@ class Selector {
     return to_fields(result);
   }
 
-  nb::dict rank(nb::handle cycle) {
+  nb::tuple rank(nb::handle cycle) {
     cycle_.read(cycle);
     const auto [validation, ranking] = [&] {
       const nb::gil_scoped_release released;
@@ -154,9 +149,7 @@ class Selector {
     }();
     const bool graded = std::ranges::any_of(
         validation.candidates, [](const validate::Verdict& one) { return one.risk.has_value(); });
-    nb::dict fields = to_fields(ranking);
-    fields["validation"] = graded ? nb::object(to_fields(validation)) : nb::none();
-    return fields;
+    return to_fields(ranking, graded ? nb::object(to_fields(validation)) : nb::none());
   }
 
  private:

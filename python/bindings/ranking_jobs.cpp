@@ -57,12 +57,15 @@ nb::tuple simulate(const nb::kwargs& options) {
   read_option(options, "duration", job.duration);
   read_option(options, "top_speed", job.top_speed);
   read_option(options, "log", job.log);
+  const Report page(options);
+  job.report = page.wanted();
   jobs::SimulateOutcome outcome;
   without_gil([&](Call& call) {
     outcome = jobs::simulate(job, call.warnings, [&](const replay::RankedCycle&, double) {
       call.poll();
       return true;
     });
+    page.write(std::move(outcome.report), call.warnings);
   });
   const report::ScenarioRun drive{outcome.scenario, outcome.problem, outcome.drive,
                                   outcome.summary};

@@ -8,7 +8,7 @@ namespace trajudge::python {
 /// The page that the keyword argument `report` asks for, if it does.
 class Report {
  public:
-  /// Throws Error if the page would replace a file that another argument names.
+  /// Throws Error if the page would replace a file of another kind, or one that an argument names.
   explicit Report(const nb::dict& options);
 
   bool wanted() const { return path_.has_value(); }

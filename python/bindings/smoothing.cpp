@@ -46,6 +46,25 @@ nb::tuple to_fields(smooth::Result result, std::size_t frames) {
                         result.strength.cutoff_hz, contacts, set_aside);
 }
 
+/// Names the joints as the columns of Smoothed.to_dataframe() are named.
+report::Section section_of(const smooth::MotionView& input, smooth::Options options,
+                           smooth::Result& result) {
+  options.joints.resize(input.joint_count());
+  for (std::size_t j = 0; j < options.joints.size(); ++j) {
+    options.joints[j].name = 'q' + std::to_string(j);
+  }
+  smooth::Assessment assessment = smooth::assess(input, options, result);
+  smooth::Outcome outcome{{{input.t.begin(), input.t.end()},
+                           {input.joints.begin(), input.joints.end()},
+                           {input.base.begin(), input.base.end()}},
+                          std::move(options),
+                          std::move(result),
+                          std::move(assessment)};
+  report::Section section = report::smooth_section(outcome, "arrays");
+  result = std::move(outcome.result);
+  return section;
+}
+
 nb::tuple smooth_arrays(const nb::kwargs& given) {
   const auto times = option<Array>(given, "t");
   const auto values = option<Array>(given, "q");
@@ -55,11 +74,14 @@ nb::tuple smooth_arrays(const nb::kwargs& given) {
     options.joints.push_back({.continuous = row.continuous != 0, .limits = row.limits});
     if (!std::isnan(row.weights.data)) options.joints.back().weights = row.weights;
   }
+  const Report page(given);
   smooth::Result result;
   without_gil([&](Call& call) {
     options.progress = [&](double /*share*/) { call.poll(); };
-    result = smooth::smooth({span_of(times), span_of(values), base}, options);
+    const smooth::MotionView input{span_of(times), span_of(values), base};
+    result = smooth::smooth(input, options);
     call.warnings = result.warnings;
+    if (page.wanted()) page.write(section_of(input, options, result), call.warnings);
   });
   return to_fields(std::move(result), times.size());
 }

@@ -2,6 +2,8 @@
 
 #include <nanobind/stl/variant.h>
 
+#include "base/interruption.hpp"
+
 namespace trajudge::python {
 
 void refuse_type(const char* name, nb::handle given) {
@@ -33,25 +35,32 @@ void warn(const Warnings& warnings) {
   }
 }
 
-void Call::poll() {
+void Call::poll(bool signalled) {
+  throw_if_interrupted();
   // Taking the GIL from a busy thread can cost 5 ms, so it is done seldom.
   constexpr std::chrono::milliseconds interval(100);
   const auto now = std::chrono::steady_clock::now();
-  if (now - last_poll_ < interval) return;
+  if (!signalled && now - last_poll_ < interval) return;
   last_poll_ = now;
   const nb::gil_scoped_acquire gil;
-  if (PyErr_CheckSignals() != 0) throw nb::python_error();
+  if (PyErr_CheckSignals() != 0) interruption_ = std::make_exception_ptr(nb::python_error());
+  throw_if_interrupted();
 }
 
 void without_gil(FunctionRef<void(Call&)> work) {
   Call call;
+  const auto poll = [&](bool signalled) { call.poll(signalled); };
   try {
     const nb::gil_scoped_release released;
+    const InterruptionScope scope(poll);
     work(call);
   } catch (const Error&) {
+    // The work may have taken the interruption for a fault of the file that it was reading.
+    call.throw_if_interrupted();
     warn(call.warnings);
     throw;
   }
+  call.throw_if_interrupted();
   warn(call.warnings);
 }
 

@@ -12,6 +12,7 @@
 
 #include <chrono>
 #include <cstring>
+#include <exception>
 #include <functional>
 #include <memory>
 #include <span>
@@ -111,14 +112,21 @@ class Call {
  public:
   Warnings warnings;
 
-  /// Throws if the user has pressed Ctrl-C. It is cheap enough to call for every cycle.
-  void poll();
+  /// Throws if the user has pressed Ctrl-C, and from then on. It is cheap enough to call for every
+  /// cycle, as it looks only now and then unless a signal is known to have come.
+  void poll(bool signalled = false);
+
+  void throw_if_interrupted() const {
+    if (interruption_) std::rethrow_exception(interruption_);
+  }
 
  private:
   std::chrono::steady_clock::time_point last_poll_ = std::chrono::steady_clock::now();
+  std::exception_ptr interruption_;
 };
 
-/// Runs `work`, which must touch no Python object. Its warnings come before any error.
+/// Runs `work`, which must touch no Python object, open to Ctrl-C. Its warnings come before any
+/// error.
 void without_gil(FunctionRef<void(Call&)> work);
 
 /// A Python object that may be copied and dropped without the GIL.
@@ -141,5 +149,6 @@ void bind_ranking(nb::module_& module);
 void bind_ranking_jobs(nb::module_& module);
 void bind_smoothing(nb::module_& module);
 void bind_smoothness_tasks(nb::module_& module);
+void bind_trajectories(nb::module_& module);
 
 }  // namespace trajudge::python

@@ -29,6 +29,7 @@ from .simulation import Simulation, simulate
 from .smoothed import Contact, Glitch, Roughness, Smoothed, SmoothedFile
 from .smoothing import StreamingSmoother, roughness, smooth, smooth_file
 from .smoothness import SmoothnessTask, TrajectorySmoothnessTask
+from .trajectories import SavedResults, Trajectories, res, traj
 from .tuning import Comparison, Tuning, compare, tune
 from .validation import Finding, Validation
 
@@ -70,12 +71,14 @@ __all__ = [
     "Rollouts",
     "Roughness",
     "Samples",
+    "SavedResults",
     "Simulation",
     "Smoothed",
     "SmoothedFile",
     "SmoothnessTask",
     "StreamingSmoother",
     "Topic",
+    "Trajectories",
     "TrajectorySmoothnessTask",
     "Tuning",
     "Validation",
@@ -100,10 +103,12 @@ __all__ = [
     "read_poses",
     "read_table",
     "read_topics",
+    "res",
     "roughness",
     "rpe",
     "simulate",
     "smooth",
     "smooth_file",
+    "traj",
     "tune",
 ]

@@ -1,5 +1,6 @@
 """Turns what users pass into what the extension takes."""
 
+import functools
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -20,6 +21,7 @@ Shape: TypeAlias = tuple[int | str, ...]
 """A name, such as "N", stands for any length."""
 
 _FLOAT64 = np.dtype(np.float64)
+_PLAIN = (tuple, list, np.ndarray)
 
 
 def as_array(name: str, value: Any, *shapes: Shape) -> Array:
@@ -28,19 +30,25 @@ def as_array(name: str, value: Any, *shapes: Shape) -> Array:
         array: Array = value
     else:
         array = _converted(name, value, shapes)
-    if array.shape in shapes or any(_fits(array.shape, shape) for shape in shapes):
+    if (shape := array.shape) in shapes or _fits_any(shape, shapes):
         return array
-    raise Error(f"{name} must have the shape {_described(shapes)}, not {array.shape}")
+    raise Error(f"{name} must have the shape {_described(shapes)}, not {shape}")
 
 
 def optional_array(name: str, value: Any, *shapes: Shape) -> Array | None:
     return None if value is None else as_array(name, value, *shapes)
 
 
+def as_number(name: str, value: Any) -> float:
+    """A time may also be a datetime64 or a timedelta64."""
+    return float(value if type(value) in (float, int) else as_array(name, value, ()))
+
+
 def _converted(name: str, value: Any, shapes: Sequence[Shape]) -> Array:
     try:
-        # A tensor that tracks gradients refuses to become an array.
-        array = np.asanyarray(value.detach() if hasattr(value, "detach") else value)
+        array = np.asanyarray(value) if type(value) in _PLAIN else _unwrapped(value)
+        if type(array) is np.ndarray and array.dtype.kind in "fiu":
+            return np.asarray(array, _FLOAT64, "C")
         if array.dtype.kind in "mM":
             array = (array - np.zeros((), array.dtype)) / np.timedelta64(1, "s")
         if array.dtype.kind == "c":
@@ -48,9 +56,25 @@ def _converted(name: str, value: Any, shapes: Sequence[Shape]) -> Array:
         if isinstance(array, np.ma.MaskedArray):
             array = np.ma.filled(array.astype(np.float64), np.nan)
         return np.asarray(array, np.float64, order="C")
-    except (TypeError, ValueError) as error:
+    except (BufferError, RuntimeError, TypeError, ValueError) as error:
         wanted = _described(shapes)
         raise Error(f"{name} must be real numbers of the shape {wanted}: {error}") from None
+
+
+def _unwrapped(value: Any) -> NDArray[Any]:
+    if getattr(getattr(value, "dtype", None), "tz", None):  # Dates of pandas, with a time zone.
+        return np.asarray(value, "datetime64[ns]")
+    # A tensor that tracks gradients refuses to become an array.
+    tensor = value.detach() if hasattr(value, "detach") else value
+    if hasattr(tensor, "__dlpack__") and not hasattr(tensor, "__array__"):
+        return np.from_dlpack(tensor)
+    array: NDArray[Any] = np.asanyarray(tensor)
+    return array
+
+
+@functools.lru_cache(maxsize=256)
+def _fits_any(shape: tuple[int, ...], shapes: tuple[Shape, ...]) -> bool:
+    return any(_fits(shape, wanted) for wanted in shapes)
 
 
 def _fits(shape: tuple[int, ...], wanted: Shape) -> bool:

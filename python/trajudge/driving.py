@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Array, Parameters, Path, as_array, as_yaml
-from ._results import Record, data_frame, parse_records
+from ._results import Record, data_frame, legend_beside, parse_records
 from .episodes import Episode, episodes_of
 from .extensions import Critics, planner_setup
 from .maps import Map
@@ -74,7 +74,7 @@ class Drive:
         axes = Map(*self._obstacles).plot(axes)
         axes.plot(self.path[:, 0], self.path[:, 1], "--", label="plan")
         axes.plot(self.steps["x"], self.steps["y"], label="driven")
-        axes.legend()
+        legend_beside(axes)
         return axes
 
     def __repr__(self) -> str:
@@ -82,7 +82,7 @@ class Drive:
 
 
 def drive(
-    map: Path,
+    map: Map | Path,
     start: ArrayLike,
     goal: ArrayLike,
     parameters: Parameters = None,
@@ -108,11 +108,12 @@ def drive(
         log: A file for the steps, as JSON Lines.
         report: A file for the HTML page of the result.
 
-    `parameters` and `critics` are those of `Planner`.
+    `map`, `parameters` and `critics` are those of `Planner`.
     """
     sweeps = [f"{key}={as_yaml(list(values))[1:-1]}" for key, values in (sweep or {}).items()]
     fields = _core.drive(
-        map=map,
+        map=None if isinstance(map, Map) else map,
+        grid=map if isinstance(map, Map) else None,
         start=as_array("start", start, (3,)),
         goal=as_array("goal", goal, (3,)),
         sweeps=sweeps,

@@ -1,20 +1,31 @@
 """Oscillation: episodes in a log, and the critic that prevents them."""
 
 import functools
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Array, Parameters, Path, as_array, optional_array, split_parameters
-from ._results import CommandResult, Record, axes_or_new, data_frame, parse_records
+from ._results import (
+    CommandResult,
+    Deferring,
+    Record,
+    axes_or_new,
+    data_frame,
+    legend_beside,
+    note_in_middle,
+    parse_records,
+)
 from .errors import Error
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
+
+AXES = ("x", "y", "theta")
+KINDS = ("dither", "shuttle", "wag", "weave", "chatter")
 
 
 class Episode(NamedTuple):
@@ -46,18 +57,26 @@ def episodes_of(record: Record) -> list[Episode]:
     return [Episode(*(one[key] for key in Episode._fields)) for one in record["episodes"]]
 
 
-@dataclass(repr=False)
-class Oscillation(CommandResult):
+class Oscillation(CommandResult, Deferring):
     """The episodes of a log. Its repr is what the command prints."""
 
-    _record: bytes
-    _text: str
     _steps: bytes
 
-    @property
+    def __init__(self, episodes: list[Any], make_rest: Callable[[], dict[str, Any]]) -> None:
+        self.episodes = list(map(Episode._make, episodes))
+        self._make_rest = make_rest
+
+    @functools.cached_property
     def episodes(self) -> list[Episode]:
         """In the order of the log, and in its own time."""
-        return episodes_of(self.record)
+        return episodes_of(self.record)  # Not every pickle holds them.
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Oscillation):
+            return NotImplemented
+        return (self._record, self._steps) == (other._record, other._steps)
+
+    __hash__ = None  # type: ignore[assignment]
 
     @functools.cached_property
     def steps(self) -> list[Record]:
@@ -69,11 +88,23 @@ class Oscillation(CommandResult):
         return data_frame(self.episodes, columns=Episode._fields)
 
     def plot(self, axes: "Axes | None" = None) -> "Axes":
-        """Shows the episodes on a time line."""
+        """Shows the episodes of each axis along the log."""
         axes = axes_or_new(axes)
-        for one in self.episodes:
-            axes.barh(f"{one.kind} in {one.axis}", one.end - one.start, left=one.start, color="C3")
-        axes.set(xlabel="time [s]")
+        for colour, kind in enumerate(KINDS):
+            if found := [one for one in self.episodes if one.kind == kind]:
+                rows = [AXES.index(one.axis) for one in found]
+                spans, starts = [one.end - one.start for one in found], [one.start for one in found]
+                style: Any = {"color": f"C{colour}", "edgecolor": f"C{colour}", "label": kind}
+                axes.barh(rows, spans, 0.6, starts, **style)
+        if not self.episodes:
+            note_in_middle(axes, "no oscillation")
+        duration, start = self.record["duration"], getattr(self, "_start", None)
+        if start is not None:
+            axes.plot([start, start + duration], [0, 0], linestyle="none")
+        axes.set_yticks(range(len(AXES)), AXES)
+        axes.set(xlabel="time [s]", ylabel="axis", ylim=(2.5, -0.5))
+        axes.use_sticky_edges = False
+        legend_beside(axes)
         return axes
 
 
@@ -102,7 +133,7 @@ def oscillation(
         topics=topics,
         columns=columns,
         time_unit=time_unit,
-        steps=steps,
+        steps=bool(steps),
         report=report,
     )
     return Oscillation(*fields)
@@ -180,6 +211,10 @@ class OscillationCritic:
     def bans(self) -> list[Ban]:
         """Those in force."""
         return [Ban(*fields) for fields in self._critic.bans()]
+
+    def __repr__(self) -> str:
+        banned = ", ".join(f"{'+' if ban.sign > 0 else '-'}{ban.axis}" for ban in self.bans)
+        return f"<OscillationCritic that bans {banned or 'nothing'}>"
 
     def __reduce__(self) -> tuple[type, tuple[Parameters]]:
         return type(self), (self._parameters,)

@@ -24,29 +24,43 @@ RELATIONS = (
 )
 
 
-class Matching(TypedDict, total=False):
-    """How two trajectories are paired and aligned, and where to report. See `ape`."""
+class Pairing(TypedDict, total=False):
+    """How trajectories are read, paired and aligned, and where to report. See `ape`."""
 
     align: bool | Literal["yaw", "origin"]
     correct_scale: bool
     n_to_align: int | None
     t_max_diff: float
     t_offset: float | Literal["auto"]
-    t_start: float | None
-    t_end: float | None
     sync_method: Literal["nearest_time", "interpolation"]
     downsample: int | None
     motion_filter: tuple[float, float] | None
     project_to_plane: Literal["xy", "xz", "yz"] | None
+    columns: Sequence[str] | None
+    ref_columns: Sequence[str] | None
+    est_columns: Sequence[str] | None
+    time_unit: str | None
+    ref_time_unit: str | None
+    est_time_unit: str | None
     report: Path | None
 
 
-def _arguments(
-    reference: PoseSource, estimate: PoseSource, matching: Matching, **own: Any
-) -> tuple[object, object, dict[str, Any]]:
-    if unknown := matching.keys() - Matching.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
-    options = {**matching, **own}
+class Matching(Pairing, total=False):
+    """The same, and the part of the reference that counts."""
+
+    t_start: float | None
+    t_end: float | None
+
+
+def matching_options(given: Pairing, kind: Any) -> dict[str, Any]:
+    """The keyword arguments of `kind` as the extension reads them."""
+    if not kind.__optional_keys__.issuperset(given):
+        unknown = min(given.keys() - kind.__optional_keys__)
+        raise TypeError(f"unexpected keyword argument {unknown!r}")
+    options: dict[str, Any] = dict(given)
+    options["correct_scale"] = bool(options.get("correct_scale"))
+    if options.get("n_to_align") == -1:
+        options["n_to_align"] = None
     align = options.get("align")
     if isinstance(align, str):
         options["align"] = 2 + choice("align", align, ("yaw", "origin"))
@@ -59,12 +73,16 @@ def _arguments(
         options["sync_method"] = choice("sync_method", method, ("nearest_time", "interpolation"))
     if plane := options.get("project_to_plane"):
         options["project_to_plane"] = choice("project_to_plane", plane, ("xy", "xz", "yz"))
-    sources = {
-        "reference": pose_source("reference", reference),
-        "estimate": pose_source("estimate", estimate),
-    }
-    files = {role: source[0] for role, source in sources.items() if isinstance(source, tuple)}
-    return sources["reference"], sources["estimate"], options | files
+    return options
+
+
+def _arguments(
+    reference: PoseSource, estimate: PoseSource, matching: Matching, **own: Any
+) -> tuple[object, object, dict[str, Any]]:
+    own.update(matching_options(matching, Matching))
+    fixed, moving = pose_source("reference", reference), pose_source("estimate", estimate)
+    own["inputs"] = [source[0] for source in (fixed, moving) if isinstance(source, tuple)]
+    return fixed, moving, own
 
 
 def ape(
@@ -75,6 +93,7 @@ def ape(
     rotation_weight: float = 1.0,
     unit: str | None = None,
     per_axis: bool = False,
+    save_results: Path | None = None,
     **matching: "Unpack[Matching]",
 ) -> PoseErrors:
     """The absolute pose error. By default its RMSE is what papers call ATE.
@@ -88,10 +107,11 @@ def ape(
         rotation_weight: In m²/rad², for "weighted".
         unit: "mm", "cm", "m", "km", "deg" or "rad", in place of the relation's own.
         per_axis: Give each axis all statistics in the record, and not only its RMSE.
+        save_results: A zip file for `res` and evo_res.
         align: True for the best rotation and translation, "yaw" to turn only about z, or
             "origin" to put the first poses on each other.
         correct_scale: Fit the scale too.
-        n_to_align: Fit only so many poses, from the start.
+        n_to_align: Fit only so many poses, from the start; None or -1 is all.
         t_max_diff: How far apart the stamps of a pair may be; 0.01 s.
         t_offset: Seconds added to the estimate's stamps; "auto" finds them from the motion.
         t_start, t_end: Leave out the reference before and after these stamps.
@@ -99,6 +119,8 @@ def ape(
         downsample: Keep at most so many pairs.
         motion_filter: Keep a pair only after moving or turning this far: (m, degrees).
         project_to_plane: "xy", "xz" or "yz".
+        columns, time_unit: Of tables, as for `read_poses`. With ref_ or est_ before the name,
+            only of the reference or of the estimate.
         report: A file for the HTML page of the result.
     """
     arguments = _arguments(
@@ -108,7 +130,8 @@ def ape(
         relation=choice("relation", relation, RELATIONS),
         rotation_weight=rotation_weight,
         unit=unit,
-        per_axis=per_axis,
+        per_axis=bool(per_axis),
+        save_results=save_results,
     )
     return PoseErrors(*_core.pose_errors(*arguments))
 
@@ -126,6 +149,7 @@ def rpe(
     rotation_weight: float = 1.0,
     unit: str | None = None,
     per_axis: bool = False,
+    save_results: Path | None = None,
     **matching: "Unpack[Matching]",
 ) -> PoseErrors:
     """The relative pose error: that of the motion over each stretch of length `delta`.
@@ -144,13 +168,14 @@ def rpe(
         matching,
         delta=delta,
         delta_unit=choice("delta_unit", delta_unit, ("f", "m", "d", "r", "s")),
-        all_pairs=all_pairs,
+        all_pairs=bool(all_pairs),
         delta_tol=delta_tol,
-        pairs_from_reference=pairs_from_reference,
+        pairs_from_reference=bool(pairs_from_reference),
         relation=choice("relation", relation, RELATIONS),
         rotation_weight=rotation_weight,
         unit=unit,
-        per_axis=per_axis,
+        per_axis=bool(per_axis),
+        save_results=save_results,
     )
     return PoseErrors(*_core.pose_errors(*arguments))
 
@@ -167,7 +192,7 @@ def drift(
 
     With `subtrajectories` a segment starts at every pose. The rest are the arguments of `ape`.
     """
-    own = {"lengths": lengths, "subtrajectories": subtrajectories}
+    own = {"lengths": lengths, "subtrajectories": bool(subtrajectories)}
     return Drift(*_core.drift(*_arguments(reference, estimate, matching, **own)))
 
 

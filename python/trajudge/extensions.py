@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -86,9 +86,13 @@ class Check:
 
 @dataclass(frozen=True, eq=False)
 class Rollouts:
-    """A batch of the planner's candidates: those still legal that share a turn rate.
+    """All candidates of a planning cycle, in the order of `Plan.twists`.
 
-    `vx`, `vy` and `wz` are (N,). `x`, `y` and `yaw` are (N, K): poses `dt` apart, from the robot's.
+    Attributes:
+        vx, vy, wz: (N,) twists.
+        x, y, yaw: (N, K) poses, from the robot's on. A shorter rollout repeats its last pose.
+        dt: (N,) seconds between the poses.
+        poses: (N,) how many each rollout has.
     """
 
     vx: Array
@@ -97,7 +101,8 @@ class Rollouts:
     x: Array
     y: Array
     yaw: Array
-    dt: float
+    dt: Array
+    poses: NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -109,12 +114,13 @@ class Critic:
 
     function: Callable[[Rollouts], ArrayLike]
 
-    def _evaluate(self, twists: Array, poses: Array, dt: float) -> Array:
-        (vx, vy, wz), (x, y, yaw) = twists.T, poses.transpose(2, 0, 1)
-        result = self.function(Rollouts(vx, vy, wz, x, y, yaw, dt))
+    def _evaluate(self, motions: Array, poses: Array, lengths: NDArray[np.int64]) -> Array:
+        (vx, vy, wz, dt), (x, y, yaw) = motions, poses
+        result = self.function(Rollouts(vx, vy, wz, x, y, yaw, dt, lengths))
         return as_array(_result_of(self.function), result, vx.shape)
 
 
+Own = TypeVar("Own", Metric, Check, Critic)
 Critics: TypeAlias = Mapping[str, Critic | Callable[[Rollouts], ArrayLike]] | None
 Metrics: TypeAlias = Mapping[str, Metric | Callable[[Samples], ArrayLike]] | None
 Checks: TypeAlias = Mapping[str, Check | Callable[[Points], ArrayLike]] | None
@@ -134,28 +140,34 @@ def ranker_setup(
 ) -> tuple[FilesAndOverrides, dict[str, Metric], dict[str, Check]]:
     """Whoever passes a metric wants it to count, so it is listed and quality is turned on."""
     files, overrides = split_parameters(parameters)
-    metrics, checks = metrics or {}, checks or {}
+    metrics, checks = _named("metrics", metrics, Metric), _named("checks", checks, Check)
     if metrics:
         given = _core.read_parameters((files, overrides))
         listed = given.get("evaluation.plugin_names", _core.default_metrics())
         listing = _listing("evaluation.plugin_names", listed, metrics)
         overrides = ["evaluation.enable=true", *overrides, listing]
-    return (
-        (files, overrides),
-        {name: one if isinstance(one, Metric) else Metric(one) for name, one in metrics.items()},
-        {name: one if isinstance(one, Check) else Check(one) for name, one in checks.items()},
-    )
+    return (files, overrides), metrics, checks
 
 
 def planner_setup(parameters: Parameters, critics: Critics) -> dict[str, Any]:
     """Likewise, a critic is added to the listed ones."""
     files, overrides = split_parameters(parameters)
-    critics = critics or {}
+    critics = _named("critics", critics, Critic)
     if critics:
         listed = _core.nav2_parameters((files, overrides)).get("critics", [])
         overrides = [*overrides, _listing("critics", listed, critics)]
-    own = {name: one if isinstance(one, Critic) else Critic(one) for name, one in critics.items()}
-    return {"parameters": (files, overrides), "critics": own}
+    return {"parameters": (files, overrides), "critics": critics}
+
+
+def _named(argument: str, given: Any, kind: type[Own]) -> dict[str, Own]:
+    if not given:
+        return {}
+    if not isinstance(given, Mapping) or not all(
+        isinstance(name, str) and (isinstance(one, kind) or callable(one))
+        for name, one in given.items()
+    ):
+        raise TypeError(f"{argument} must map names to functions or {kind.__name__}s: {given!r}")
+    return {name: one if isinstance(one, kind) else kind(one) for name, one in given.items()}
 
 
 def _listing(key: str, listed: str | list[str], own: Iterable[str]) -> str:

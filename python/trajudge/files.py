@@ -30,7 +30,7 @@ class Lanelet(NamedTuple):
     speed_limit: float | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cycle:
     """One cycle of a log.
 
@@ -43,6 +43,11 @@ class Cycle:
     inputs: CycleInputs
     centerline: list[Array]
     road: list[Area]
+
+    def __repr__(self) -> str:
+        candidates, objects = len(self.inputs.get("ids") or ()), self.inputs.get("objects")
+        others = "objects unknown" if objects is None else f"{len(objects)} objects"
+        return f"<Cycle at {self.inputs.get('stamp')} s: {candidates} candidates, {others}>"
 
 
 def read_cycles(

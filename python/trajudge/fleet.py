@@ -41,9 +41,11 @@ class Survey:
 
     @property
     def errors(self) -> dict[str, str]:
+        """Why logs failed, by their names."""
         return {row.log: row.error for row in self.rows if row.error is not None}
 
     def to_dataframe(self) -> "DataFrame":
+        """A row for each log."""
         rows = [{**row.figures, "error": row.error} for row in self.rows]
         return data_frame(rows, index=[row.log for row in self.rows])
 
@@ -92,6 +94,7 @@ class Cluster:
             self.client = scheduler if self._borrowed else Client(scheduler, set_as_default=False)
 
     def close(self) -> None:
+        """Stops a local cluster. A client that was passed in stays open."""
         if not self._borrowed:
             self.client.close()
 
@@ -108,6 +111,7 @@ class Cluster:
     def compare(
         self, logs: Logs, other: Parameters, parameters: Parameters = None, **reading: Any
     ) -> Survey:
+        """What laying `other` over the parameters does to each log. `reading` is as for `rank`."""
         options = _ranking(parameters, **reading) | {"other": _parameters(other)}
         return self._survey("compare", logs, options)
 
@@ -119,6 +123,7 @@ class Cluster:
         topics: Mapping[str, str] | None = None,
         columns: Mapping[str, str] | None = None,
     ) -> Survey:
+        """How much each log oscillates."""
         options = _ranking(parameters, topics=topics) | {"columns": dict(columns or {})}
         return self._survey("oscillation", logs, options)
 

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from . import _core
 from ._arguments import Parameters, Path, split_parameters
-from ._results import CommandResult, Record
+from ._results import CommandResult, Record, data_frame
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 class Remark(NamedTuple):
@@ -47,6 +50,10 @@ class Inspection(CommandResult):
     def findings(self) -> list[Remark]:
         """The worst first."""
         return [Remark(**finding) for finding in self.record["findings"]]
+
+    def to_dataframe(self) -> "DataFrame":
+        """A row for each finding."""
+        return data_frame(self.findings, columns=Remark._fields)
 
 
 def inspect(

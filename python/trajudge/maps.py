@@ -1,6 +1,7 @@
 """Grid maps for the local planner."""
 
 import math
+import os
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -40,7 +41,9 @@ class Map:
             cells = cells * kind(254 if self.holds_costs else 100)
         if cells.ndim != 2 or cells.size == 0:
             raise Error(f"cells must have the shape (H, W), not {cells.shape}")
-        if not low <= cells.min() <= cells.max() <= high or np.any(cells % 1):
+        if not low <= cells.min() <= cells.max() <= high or (
+            cells.dtype.kind == "f" and (cells != cells.astype(kind)).any()
+        ):
             raise Error(f"cells must be whole numbers from {low} to {high}")
         x, y = as_array("origin", self.origin, (2,)).tolist()
         if not (self.resolution > 0 and math.isfinite(self.resolution + x + y)):
@@ -65,4 +68,6 @@ class Map:
 
 def read_map(path: Path) -> Map:
     """A ROS map: its YAML file, and the image that this names."""
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"a map must be a Map or the path of one, not {type(path).__name__}")
     return Map(*_core.read_map(path))

@@ -1,7 +1,7 @@
 """Nav2's DWB planner, one cycle at a time."""
 
 import threading
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from . import _core
 from ._arguments import Array, Parameters, Path, as_array
-from ._results import Record, axes_or_new, data_frame, parse_records
+from ._results import Deferring, Record, axes_or_new, data_frame, parse_records
 from .errors import Error
 from .extensions import Critics, planner_setup
 from .maps import Map, read_map
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 
-@dataclass(eq=False, repr=False)
-class Plan:
+class Plan(Deferring):
     """One planning cycle. Arrays have a row for each candidate.
 
     Attributes:
@@ -28,12 +27,19 @@ class Plan:
         cause: Why none is legal; empty if one is.
     """
 
-    twist: tuple[float, float, float]
-    best_index: int | None
-    cause: str
     _table: Array
     _weights: list[tuple[str, float]]
     _kinds: list[tuple[int, str]]
+
+    def __init__(
+        self,
+        twist: tuple[float, float, float],
+        best_index: int | None,
+        cause: str,
+        make_rest: Callable[[], dict[str, Any]],
+    ) -> None:
+        self.twist, self.best_index, self.cause = twist, best_index, cause
+        self._make_rest = make_rest
 
     @property
     def status(self) -> str:
@@ -80,10 +86,12 @@ class Plan:
         """Shows each candidate by its speed and turn rate, coloured by its total."""
         axes = axes_or_new(axes)
         vx, _, wz = self.twists.T
-        legal = ~np.isnan(self.totals)
+        rejected = np.isnan(self.totals)
+        axes.plot(wz[rejected], vx[rejected], "x", color="0.6", label="rejected", zorder=0)
+        # Of candidates that differ only in vy, the best is drawn last.
+        legal = np.argsort(-self.totals)[: np.count_nonzero(~rejected)]
         marks = axes.scatter(wz[legal], vx[legal], c=self.totals[legal], s=20)
         axes.figure.colorbar(marks, ax=axes, label="total")
-        axes.plot(wz[~legal], vx[~legal], "x", color="0.6", label="rejected")
         axes.plot(self.twist[2], self.twist[0], "*", color="C3", markersize=14, label="command")
         axes.set(xlabel="wz [rad/s]", ylabel="vx [m/s]")
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
@@ -155,6 +163,9 @@ class Planner:
         )
         with self._lock:
             return Plan(*self._planner.plan(*query, not local, now))
+
+    def __repr__(self) -> str:
+        return f"<Planner with {', '.join(self.parameters['critics'])} on {self._map!r}>"
 
     def trajectories(self) -> list[Array]:
         """The (K, 3) poses of each candidate of the last cycle."""

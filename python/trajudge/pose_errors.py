@@ -6,9 +6,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ._arguments import Array
-from ._results import Later, Record, axes_or_new, data_frame
+from ._results import Later, Record, axes_or_new, data_frame, legend_beside
 from .poses import Poses
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
 class _Evaluation:
     def __init__(self, *parts: Callable[[], Any]) -> None:
-        self._printout, self._poses, self._arrays = (Later(part) for part in parts)
+        self._printout, self._poses, self._arrays = map(Later, parts)
 
     @functools.cached_property
     def record(self) -> Record:
@@ -35,13 +36,13 @@ class _Evaluation:
         """Their partners, after any alignment."""
         return Poses(*self._poses.value[1])
 
-    def _moments(self) -> tuple[str, Array]:
+    def _moments(self) -> tuple[str, NDArray[Any]]:
         t = self.estimate.t
-        return ("frame", np.arange(len(self.estimate), dtype=float)) if t is None else ("t", t)
+        return ("frame", np.arange(len(self.estimate))) if t is None else ("t", t)
 
     def _plot_over_time(self, axes: "Axes", poses: Any, values: Array, **style: Any) -> None:
         name, moments = self._moments()
-        axes.plot(moments[poses] - moments[0], values, **style)
+        axes.plot(moments[poses] - moments[0], values, linewidth=0.8, **style)
         axes.set(xlabel="time [s]" if name == "t" else name)
 
     def __repr__(self) -> str:
@@ -88,7 +89,7 @@ class PoseErrors(_Evaluation):
         self._plot_over_time(axes, self._arrays.value[2], self.errors, label="error")
         axes.axhline(self.stats["rmse"], color="C1", linestyle="--", label="RMSE")
         axes.set(ylabel=f"error [{self.unit}]" if self.unit else "error")
-        axes.legend()
+        legend_beside(axes)
         return axes
 
 
@@ -110,7 +111,7 @@ class Drift(_Evaluation):
         axes = axes_or_new(axes)
         lengths, _, percent, _ = zip(*self._arrays.value, strict=True)
         axes.plot(lengths, percent, "o-")
-        axes.set(xlabel="length [m]", ylabel="drift [%]")
+        axes.set(xlabel="length [m]", ylabel="drift [%]", ylim=(0, None))
         return axes
 
 
@@ -141,6 +142,6 @@ class Nees(_Evaluation):
         ):
             self._plot_over_time(axes, poses, values, label=part)
         axes.axhline(3, color="0.4", linestyle="--", label="expected")
-        axes.set(ylabel="NEES")
-        axes.legend()
+        axes.set(ylabel="NEES", yscale="log")
+        legend_beside(axes)
         return axes

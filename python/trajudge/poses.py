@@ -79,12 +79,13 @@ PoseSource: TypeAlias = Path | tuple[Path, str] | Poses | ArrayLike
 
 def pose_source(name: str, source: Any) -> tuple[Path, str] | Array:
     """A path with its topic, or a row for each pose."""
-    if isinstance(source, str | os.PathLike):
-        return source, ""
-    if isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], str):
-        return source
-    if isinstance(source, Poses):
-        return source.to_array()
+    if type(source) is not np.ndarray:
+        if isinstance(source, str | os.PathLike):
+            return source, ""
+        if isinstance(source, tuple) and len(source) == 2 and isinstance(source[1], str):
+            return source
+        if isinstance(source, Poses):
+            return source.to_array()
     rows = as_array(name, source, *SHAPES)
     return rows if rows.ndim == 2 else rows.reshape(len(rows), 4 * rows.shape[1])
 

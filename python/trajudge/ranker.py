@@ -1,8 +1,9 @@
 """Validating and ranking candidate trajectories."""
 
+import operator
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +12,9 @@ from . import _core
 from ._arguments import Array, Parameters, Path, as_array, split_parameters
 from .errors import warn
 from .extensions import Checks, Metrics, ranker_setup
-from .ranking import Margin, RankedLog, Ranking
-from .scene import Area, Arguments, CycleInputs
-from .validation import Validation, validation_of
-
-if TYPE_CHECKING:
-    from typing_extensions import Unpack
+from .ranking import RankedLog, Ranking, ranking_of
+from .scene import Area, Arguments, Objects, Risks
+from .validation import Validation
 
 REMEDIES = {
     "no_ego": "there is no ego pose; pass ego=(x, y, yaw, v)",
@@ -33,7 +31,7 @@ class _Judge:
         self, parameters: Parameters, metrics: Metrics, checks: Checks, validate: bool, threads: int
     ) -> None:
         setup, own_metrics, own_checks = ranker_setup(parameters, metrics, checks)
-        self._options = own_metrics, own_checks, bool(validate), threads
+        self._options = own_metrics, own_checks, bool(validate), operator.index(threads)
         self._selector = _core.Selector(setup, *self._options)
         self._lock = threading.Lock()
         self._centerline: list[Array] = []
@@ -56,6 +54,18 @@ class _Judge:
         with self._lock:
             self._selector.set_road(road)
             self._road = road
+
+    def __repr__(self) -> str:
+        metrics, checks, _, _ = self._options
+        parts = [
+            f"a route of {sum(map(len, self._centerline))} points" if self._centerline else "",
+            f"a road of {len(self._road)} areas" if self._road else "",
+            *metrics,
+            *checks,
+        ]
+        return (
+            f"<{type(self).__name__} with {', '.join(filter(None, parts)) or 'no route or road'}>"
+        )
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.parameters, self._options, self._centerline, self._road
@@ -82,11 +92,30 @@ class Validator(_Judge):
     ) -> None:
         super().__init__(parameters, None, checks, True, threads)
 
-    def validate(self, **inputs: "Unpack[CycleInputs]") -> Validation:
+    def validate(
+        self,
+        *,
+        t: ArrayLike,
+        x: ArrayLike,
+        y: ArrayLike,
+        yaw: ArrayLike,
+        v: ArrayLike,
+        v_lat: ArrayLike | None = None,
+        risk: Risks = None,
+        generator: ArrayLike | None = None,
+        ids: Sequence[object] | None = None,
+        ego: ArrayLike | None = None,
+        stamp: float | None = None,
+        age: ArrayLike | None = None,
+        objects: Objects = None,
+        speed_limit: float | None = None,
+    ) -> Validation:
         """Validates one cycle. It takes the arguments of `Ranker.rank`."""
-        cycle = Arguments(**inputs)
+        cycle = Arguments(
+            t, x, y, yaw, v, v_lat, risk, generator, ids, ego, stamp, age, objects, speed_limit
+        )
         with self._lock:
-            return validation_of(self._selector.validate(cycle), cycle.objects)
+            return Validation(*self._selector.validate(cycle), cycle.object_ids)
 
 
 class Ranker(_Judge):
@@ -126,12 +155,30 @@ class Ranker(_Judge):
         with self._lock:
             self._selector.reset()
 
-    def rank(self, **inputs: "Unpack[CycleInputs]") -> Ranking:
+    def rank(
+        self,
+        *,
+        t: ArrayLike,
+        x: ArrayLike,
+        y: ArrayLike,
+        yaw: ArrayLike,
+        v: ArrayLike,
+        v_lat: ArrayLike | None = None,
+        risk: Risks = None,
+        generator: ArrayLike | None = None,
+        ids: Sequence[object] | None = None,
+        ego: ArrayLike | None = None,
+        stamp: float | None = None,
+        age: ArrayLike | None = None,
+        objects: Objects = None,
+        speed_limit: float | None = None,
+    ) -> Ranking:
         """Ranks N candidates of P points: the middle of the rear axle, in the map frame and SI.
 
         Args:
             t: (N, P) or (P,) seconds from the stamp.
-            x, y, yaw, v: (N, P) each, or lists of rows that differ in length.
+            x, y, yaw, v: (N, P) each, or lists of rows that differ in length. A shorter row
+                takes the first times of a (P,) `t`.
             v_lat: The speed to the left, likewise.
             risk: A RiskLevel, its name or its number, for each or for all. The validator grades a
                 candidate without one.
@@ -143,42 +190,31 @@ class Ranker(_Judge):
             objects: Objects, or dictionaries of their arguments. [] says that there are none.
             speed_limit: In m/s, besides those of the road.
         """
-        cycle = Arguments(**inputs)
+        cycle = Arguments(
+            t, x, y, yaw, v, v_lat, risk, generator, ids, ego, stamp, age, objects, speed_limit
+        )
         with self._lock:
-            if inputs.get("stamp") is None:
+            if stamp is None:
                 self._selector.reset()
             fields = self._selector.rank(cycle)
-        _warn_of(fields, cycle)
-        table, margin, validation = fields["table"], fields["margin"], fields["validation"]
-        return Ranking(
-            fields["status"],
-            fields["best_index"],
-            margin and Margin(*margin),
-            table[0],
-            table[1],
-            table[2],
-            table[3],
-            {name: table[row] for row, name in enumerate(fields["metric_names"], 4)},
-            fields["risk"],
-            fields["invalid"],
-            fields["quality_skipped"],
-            fields["shares"],
-            validation and validation_of(validation, cycle.objects),
-            cycle.ids,
-        )
+        status, best, table, details, skipped, times_derived, unknown_generator = fields
+        if skipped in REMEDIES and best is not None:
+            warn(f"quality is enabled but skipped, because {REMEDIES[skipped]}")
+        if times_derived:
+            warn(
+                "every time of a candidate is 0, so its times are derived from distances and speeds"
+            )
+        if unknown_generator is not None:
+            _warn_of_generator(cycle.generator[min(unknown_generator, len(cycle.generator) - 1)])
+        return ranking_of(status, best, table, skipped, details, cycle)
 
 
 def _is_table(value: Any) -> bool:
     return hasattr(value, "__len__") and len(value) > 0 and np.ndim(value[0]) == 1
 
 
-def _warn_of(fields: dict[str, Any], cycle: Arguments) -> None:
-    if fields["quality_skipped"] in REMEDIES and fields["best_index"] is not None:
-        warn(f"quality is enabled but skipped, because {REMEDIES[fields['quality_skipped']]}")
-    if fields["times_derived"]:
-        warn("every time of a candidate is 0, so its times are derived from distances and speeds")
-    index = fields["unknown_generator"]
-    if index is not None and (name := cycle.generator[min(index, len(cycle.generator) - 1)]):
+def _warn_of_generator(name: str | None) -> None:
+    if name:
         warn(
             f"generator {name!r} matches no known prefix, so its source penalty is 1; "
             "give it a level with source.prefixes"
@@ -219,12 +255,12 @@ def rank(
         map=map,
         route=route,
         topics=topics,
-        validate=validate,
+        validate=bool(validate),
         metrics=own_metrics,
         checks=own_checks,
         output=output,
         report=report,
-        records=records,
+        records=bool(records),
         threads=threads,
     )
     return RankedLog(*fields)
@@ -235,10 +271,14 @@ def demo(
     *,
     log: Path | None = None,
     metrics: Metrics = None,
+    report: Path | None = None,
 ) -> RankedLog:
-    """Ranks a generated drive, as `trajudge demo` does, and can write it to `log` as JSON Lines."""
+    """Ranks a generated drive, as `trajudge demo` does, and can write it to `log` as JSON Lines.
+
+    The other arguments are those of `rank`.
+    """
     setup, own_metrics, _ = ranker_setup(parameters, metrics, None)
     fields = _core.rank_demo(
-        log=log, parameters=setup, metrics=own_metrics, records=True, threads=1
+        log=log, parameters=setup, metrics=own_metrics, report=report, records=True, threads=1
     )
     return RankedLog(*fields)

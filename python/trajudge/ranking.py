@@ -2,14 +2,22 @@
 
 import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Array
-from ._results import Record, axes_or_new, data_frame, parse_records, plain_label
-from .scene import RiskLevel
+from ._results import (
+    Deferring,
+    Record,
+    axes_or_new,
+    data_frame,
+    legend_beside,
+    parse_records,
+    plain_label,
+)
+from .scene import Arguments, RiskLevel
 from .validation import Validation
 
 if TYPE_CHECKING:
@@ -32,7 +40,7 @@ class Margin(NamedTuple):
 
 
 @dataclass(eq=False, repr=False)
-class Ranking:
+class Ranking(Deferring):
     """One cycle's ranking. Arrays are (N,), in input order.
 
     An invalid candidate has the score 0, NaN penalties and metrics, and the risk -1.
@@ -95,7 +103,7 @@ class Ranking:
         axes.set_yticks(rows, [plain_label(self._id(index)) for index in shown])
         axes.set(xlabel="score lost", ylabel="candidate, best first")
         axes.invert_yaxis()
-        axes.legend()
+        legend_beside(axes)
         return axes
 
     def __repr__(self) -> str:
@@ -108,6 +116,39 @@ class Ranking:
         if self.invalid:
             text += f"; {len(self.invalid)} invalid"
         return text + ">"
+
+
+def ranking_of(
+    status: str,
+    best_index: int | None,
+    table: Array,
+    quality_skipped: str | None,
+    details: tuple[Any, ...],
+    cycle: Arguments,
+) -> Ranking:
+    """`table` has a row each for the scores, the three penalties and the metrics."""
+    ranking = object.__new__(Ranking)
+    ranking.status, ranking.best_index, ranking.scores = status, best_index, table[0]
+    ranking.quality_skipped, ranking.ids = quality_skipped, cycle.ids
+    ranking._make_rest = functools.partial(_attributes, table, details, cycle.object_ids)
+    return ranking
+
+
+def _attributes(
+    table: Array, details: tuple[Any, ...], object_ids: list[str | int]
+) -> dict[str, Any]:
+    margin, metric_names, risk, invalid, shares, validation = details
+    return {
+        "margin": margin and Margin(*margin),
+        "safety_penalty": table[1],
+        "source_penalty": table[2],
+        "quality_penalty": table[3],
+        "metrics": {name: table[row] for row, name in enumerate(metric_names, 4)},
+        "risk": np.frombuffer(bytearray(risk), np.int8),
+        "invalid": invalid,
+        "shares": shares,
+        "validation": validation and Validation(*(*validation, object_ids)),
+    }
 
 
 @dataclass(repr=False)
@@ -151,8 +192,7 @@ class RankedLog:
         for generator, marks in wins.items():
             axes.plot(*zip(*marks, strict=True), ".", label=plain_label(generator))
         axes.set(xlabel="time [s]", ylabel="best score")
-        if wins:
-            axes.legend()
+        legend_beside(axes)
         return axes
 
     def __repr__(self) -> str:

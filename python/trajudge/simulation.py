@@ -54,6 +54,7 @@ def simulate(
     metrics: Metrics = None,
     checks: Checks = None,
     log: Path | None = None,
+    report: Path | None = None,
     threads: int = 1,
 ) -> Simulation:
     """Drives through a CommonRoad scenario, as `trajudge simulate` does.
@@ -63,6 +64,7 @@ def simulate(
         duration: In s; by default until the traffic ends.
         top_speed: In m/s; by default the lanes' limit, or the pace of the traffic.
         log: A file for the cycles, as input for `rank`.
+        report: A file for the HTML page of the result.
 
     The other arguments are those of `Ranker`. Parameters are laid over the command's preset.
     """
@@ -76,6 +78,7 @@ def simulate(
         metrics=own_metrics,
         checks=own_checks,
         log=log,
+        report=report,
         threads=threads,
     )
     return Simulation(*fields)

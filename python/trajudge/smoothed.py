@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._arguments import Array
-from ._results import CommandResult, axes_or_new, data_frame, plain_label
+from ._results import CommandResult, axes_or_new, data_frame, legend_beside, plain_label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -42,6 +42,10 @@ class Roughness(NamedTuple):
     rms_acceleration: Array
     peak_jerk: Array
     rms_jerk: Array
+
+    def to_dataframe(self) -> "DataFrame":
+        """A row for each joint."""
+        return data_frame(self._asdict())
 
 
 @dataclass(eq=False, repr=False)
@@ -81,7 +85,7 @@ class Smoothed:
             axes.plot(self.t - self.t[0], values, label=plain_label(name))
         axes.set(xlabel="time [s]", ylabel="position [rad or m]")
         if len(columns) <= 10:
-            axes.legend()
+            legend_beside(axes)
         return axes
 
     def __repr__(self) -> str:

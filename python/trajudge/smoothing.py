@@ -8,9 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Array, Path, as_array, choice, optional_array
+from ._arguments import Array, Path, as_array, as_number, choice, optional_array
 from .errors import Error
 from .smoothed import Contact, Glitch, Roughness, Smoothed, SmoothedFile
+
+LIMITS = ("lower", "upper", "max_velocity", "max_acceleration", "max_jerk")
 
 
 def smooth(
@@ -30,6 +32,7 @@ def smooth(
     pin_start: int = 0,
     pin_end: int = 0,
     reject_glitches: bool = False,
+    report: Path | None = None,
     threads: int = 1,
 ) -> Smoothed:
     """The motion that best trades staying near the input against being smooth.
@@ -46,18 +49,15 @@ def smooth(
             acceleration and the jerk, in place of the cutoff.
         pin_start, pin_end: So many first and last frames stay as they are.
         reject_glitches: Treat samples far off their neighbours as missing.
+        report: A file for the HTML page of the result.
         threads: At most so many; 0 is one per core.
     """
+    if q is None and base is None:
+        raise Error("give q, base or both")
     times = as_array("t", t, ("N",))
     frames = len(times)
     values = np.empty((frames, 0)) if q is None else as_array("q", q, (frames, "J"), (frames,))
-    limits = {
-        "lower": lower,
-        "upper": upper,
-        "max_velocity": max_velocity,
-        "max_acceleration": max_acceleration,
-        "max_jerk": max_jerk,
-    }
+    limits = lower, upper, max_velocity, max_acceleration, max_jerk
     joints, *rest = _core.smooth_arrays(
         t=times,
         q=values,
@@ -68,24 +68,26 @@ def smooth(
         pin_start=pin_start,
         pin_end=pin_end,
         reject_glitches=bool(reject_glitches),
+        report=report,
         threads=threads,
     )
     return Smoothed(times.copy(), joints.reshape(values.shape), *_evidence(*rest))
 
 
 def _joint_table(
-    count: int, continuous: Sequence[int], limits: dict[str, Any], weights: ArrayLike | None
+    count: int, continuous: Sequence[int], limits: tuple[Any, ...], weights: ArrayLike | None
 ) -> Array | None:
     """The rows that the extension reads as JointRow, or None if all are at their defaults."""
-    given = [
-        (i, name, limit) for i, (name, limit) in enumerate(limits.items(), 1) if limit is not None
-    ]
-    if not given and weights is None and len(continuous) == 0:
+    if weights is None and len(continuous) == 0 and set(map(type, limits)) == {type(None)}:
         return None
     table = np.tile([0, -np.inf, np.inf, np.inf, np.inf, np.inf, np.nan, 0, 0, 0], (count, 1))
-    table[np.asarray(continuous) if len(continuous) else [], 0] = 1
-    for column, name, limit in given:
-        table[:, column] = as_array(name, limit, (), (count,))
+    try:
+        table[list(continuous), 0] = 1
+    except IndexError:
+        raise Error(f"continuous must be indices of the {count} joints, not {continuous}") from None
+    for column, (name, limit) in enumerate(zip(LIMITS, limits, strict=True), 1):
+        if limit is not None:
+            table[:, column] = as_array(name, limit, (), (count,))
     if weights is not None:
         table[:, 6:] = as_array("weights", weights, (4,), (count, 4))
     return table
@@ -98,8 +100,8 @@ def _evidence(
         base,
         cost,
         cutoff,
-        [Contact(*one) for one in contacts],
-        [Glitch(*one) for one in glitches],
+        contacts and list(map(Contact._make, contacts)),
+        glitches and list(map(Glitch._make, glitches)),
     )
 
 
@@ -202,10 +204,16 @@ class StreamingSmoother:
         self._options = options
         self._smoother = _core.StreamingSmoother(options)
 
+    def __repr__(self) -> str:
+        given = ", ".join(f"{name}={value!r}" for name, value in self._options.items())
+        return f"StreamingSmoother({given})"
+
     def push(self, t: float, q: ArrayLike) -> tuple[float, Array] | None:
         """Takes a frame, and gives the time and joints of the one `lag` before it, if any."""
-        return self._smoother.push(t, as_array("q", q, (self._options["joints"],)))
+        return self._smoother.push(as_number("t", t), as_array("q", q, (self._options["joints"],)))
 
     def look_back(self, age: int) -> tuple[float, Array] | None:
         """The frame `age` frames before the newest, if that is within the lag."""
+        if age < 0:
+            raise Error(f"age must be 0 or more, not {age}")
         return self._smoother.look_back(age)

@@ -75,13 +75,13 @@ class SmoothnessTask:
         self, q: ArrayLike, base: ArrayLike | None = None, *, weighted: bool = True
     ) -> Array:
         """At (J,) joints and a (7,) base."""
-        return self._task.residual(*_state(q, base), weighted)
+        return self._task.residual(*_state(q, base), bool(weighted))
 
     def jacobian(
         self, q: ArrayLike, base: ArrayLike | None = None, *, weighted: bool = True
     ) -> "csr_matrix":
         """That of `residual`. It needs SciPy."""
-        rows = self._task.jacobian(*_state(q, base), weighted)
+        rows = self._task.jacobian(*_state(q, base), bool(weighted))
         return optional_module("scipy.sparse").csr_matrix(rows)
 
 
@@ -151,12 +151,12 @@ class TrajectorySmoothnessTask:
         self, q: ArrayLike, base: ArrayLike | None = None, *, weighted: bool = True
     ) -> Array:
         """A block of J rows for each frame but the first, then the rows of the base."""
-        return self._task.residual(*self._state(q, base), weighted)
+        return self._task.residual(*self._state(q, base), bool(weighted))
 
     def jacobian(
         self, q: ArrayLike, base: ArrayLike | None = None, *, weighted: bool = True
     ) -> "csr_matrix":
         """That of `residual`. It needs SciPy."""
         with self._lock:
-            arrays, shape = self._task.jacobian(*self._state(q, base), weighted)
+            arrays, shape = self._task.jacobian(*self._state(q, base), bool(weighted))
         return optional_module("scipy.sparse").csr_matrix(arrays, shape=shape)

@@ -4,13 +4,20 @@ import functools
 import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 from . import _core
 from ._arguments import Parameters, Path, split_parameters
-from ._results import Record
+from ._results import Record, axes_or_new, data_frame, grouped_bars, legend_beside, note_in_middle
 from .errors import warn
 from .extensions import Checks, Metrics, ranker_setup
+from .scene import RiskLevel
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from pandas import DataFrame
+
+CHANGE_COLUMNS = ("cycle", "stamp", "before", "risk_before", "after", "risk_after", "reason")
 
 
 @dataclass(repr=False)
@@ -40,6 +47,7 @@ class Tuning(_Outcome):
 
     @property
     def improved(self) -> bool:
+        """Whether the fitted weights are better on cycles left out of the fit."""
         return bool(self.record["improved"])
 
     @property
@@ -52,6 +60,20 @@ class Tuning(_Outcome):
     def errors(self) -> dict[str, str]:
         """Why logs were left out, by their names."""
         return {log["log"]: log["error"] for log in self.record["logs"] if "error" in log}
+
+    def to_dataframe(self) -> "DataFrame":
+        """A row for each metric: its weight before and fitted, and its range over the folds."""
+        weights = self.record["weights"]
+        return data_frame(list(weights.values()), index=list(weights))
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        """Shows the weight of each metric, before and fitted."""
+        axes = axes_or_new(axes)
+        weights = self.record["weights"]
+        series = {key: [one[key] for one in weights.values()] for key in ("before", "fitted")}
+        grouped_bars(axes, list(weights), series)
+        axes.set(xlabel="weight")
+        return axes
 
 
 @dataclass(repr=False)
@@ -67,6 +89,26 @@ class Comparison(_Outcome):
     def changes(self) -> list[Record]:
         """The first thousand cycles with another winner, and as many with a riskier one."""
         return cast("list[Record]", self.record["changes"])
+
+    def to_dataframe(self) -> "DataFrame":
+        """A row for each of `changes`."""
+        return data_frame(self.changes, columns=CHANGE_COLUMNS)
+
+    def plot(self, axes: "Axes | None" = None) -> "Axes":
+        """Shows the winner's risk, before and after, in each of `changes`."""
+        axes = axes_or_new(axes)
+        levels = list(RiskLevel.__members__)
+        cycles = [change["cycle"] for change in self.changes]
+        for side, marker in (("before", "o"), ("after", "x")):
+            risks = [levels.index(change[f"risk_{side}"]) for change in self.changes]
+            axes.plot(cycles, risks, marker, fillstyle="none", label=side)
+        if not cycles:
+            note_in_middle(axes, "the same winners")
+        axes.set_yticks(range(len(levels)), levels)
+        axes.set(xlabel="cycle with another winner", xlim=(-1, self.figures["cycles"]))
+        axes.set(ylabel="winner's risk", ylim=(-0.5, len(levels) - 0.5))
+        legend_beside(axes)
+        return axes
 
 
 def as_paths(logs: Path | Iterable[Path]) -> list[Path]:
@@ -85,6 +127,7 @@ def tune(
     horizon: float = 5.0,
     metrics: Metrics = None,
     checks: Checks = None,
+    report: Path | None = None,
     threads: int = 0,
 ) -> Tuning:
     """Fits the weights of the metrics, your own included, as `trajudge tune` does.
@@ -107,10 +150,11 @@ def tune(
         "map": map,
         "route": route,
         "topics": topics,
-        "validate": validate,
+        "validate": bool(validate),
         "horizon": horizon,
         "metrics": own_metrics,
         "checks": own_checks,
+        "report": report,
         # Metrics and checks in Python need not be fit for several logs at once.
         "threads": 1 if own_metrics or own_checks else threads,
     }
@@ -131,6 +175,7 @@ def compare(
     validate: bool = False,
     metrics: Metrics = None,
     checks: Checks = None,
+    report: Path | None = None,
 ) -> Comparison:
     """Ranks a log under `parameters`, and again with `other` laid over them.
 
@@ -144,9 +189,10 @@ def compare(
         "map": map,
         "route": route,
         "topics": topics,
-        "validate": validate,
+        "validate": bool(validate),
         "metrics": own_metrics,
         "checks": own_checks,
+        "report": report,
         "threads": 1,
     }
     return Comparison(*_core.compare(options))

@@ -1,15 +1,16 @@
 """What the validator finds."""
 
 import functools
+import itertools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Array
-from ._results import axes_or_new, data_frame, plain_label
-from .scene import Object, RiskLevel
+from ._results import axes_or_new, data_frame, legend_beside, note_in_middle, plain_label
+from .scene import RiskLevel
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -33,7 +34,7 @@ class Finding(NamedTuple):
     value: float
     limit: float
     unit: str
-    object: str | None
+    object: str | int | None
     shadow: bool
 
 
@@ -52,7 +53,7 @@ class Validation:
     not_run: dict[str, str]
     _rows: Array
     _kinds: list[tuple[str, str, str]]
-    _object_ids: list[str]
+    _object_ids: list[str | int]
 
     @functools.cached_property
     def findings(self) -> list[Finding]:
@@ -81,13 +82,16 @@ class Validation:
     def plot(self, axes: "Axes | None" = None) -> "Axes":
         """Marks when each candidate first breaks each check."""
         axes = axes_or_new(axes)
-        for check in dict.fromkeys(one.check for one in self.findings):
+        checks = dict.fromkeys(one.check for one in self.findings)
+        for check, marker in zip(checks, itertools.cycle("osD^v"), strict=False):
             marks = [(one.time, one.candidate) for one in self.findings if one.check == check]
-            axes.plot(*zip(*marks, strict=True), "o", alpha=0.7, label=plain_label(check))
+            axes.plot(*zip(*marks, strict=True), marker, fillstyle="none", label=plain_label(check))
         axes.set(xlabel="time of the first offence [s]", ylabel="candidate")
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
-        if self.findings:
-            axes.legend()
+        axes.set(ylim=(-0.5, max(1, len(self.risk)) - 0.5))
+        if not self.findings:
+            note_in_middle(axes, "no findings")
+        legend_beside(axes)
         return axes
 
     def __repr__(self) -> str:
@@ -96,9 +100,3 @@ class Validation:
         parts = [", ".join(f"{count} {name}" for name, count in counts if count) or "no candidates"]
         parts += [f"{check} not run: no {lack}" for check, lack in self.not_run.items()]
         return f"<Validation: {'; '.join(parts)}>"
-
-
-def validation_of(
-    fields: tuple[Any, Any, Any, Any, Any], objects: list[Object] | None
-) -> Validation:
-    return Validation(*fields, [one.id for one in objects or ()])

@@ -69,6 +69,36 @@ def test_a_critic_in_python_scores_and_rejects():
     assert "PathDist" in plan.scores
 
 
+def test_a_critic_in_python_is_given_the_whole_cycle_at_once():
+    batches = []
+
+    def record(batch):
+        batches.append(batch)
+        return batch.vx
+
+    planner = tj.Planner(tj.Map(np.zeros((60, 80), bool), 0.05), critics={"Record": record})
+    plan = planner.plan((1, 1, 0), (0, 0, 0), PATH)
+    (batch,) = batches
+    assert np.column_stack([batch.vx, batch.vy, batch.wz]).tolist() == plan.twists.tolist()
+    assert len(set(batch.poses)) > 1
+    for i, poses in enumerate(planner.trajectories()):
+        assert batch.poses[i] == len(poses)
+        padded = np.pad(poses, [(0, batch.x.shape[1] - len(poses)), (0, 0)], mode="edge")
+        assert np.column_stack([batch.x[i], batch.y[i], batch.yaw[i]]) == pytest.approx(padded)
+    assert batch.dt * (batch.poses - 2) == pytest.approx(1.7)
+
+
+def test_a_plan_outlives_later_cycles():
+    planner = tj.Planner(tj.Map(np.zeros((60, 80), bool), 0.05), {"acc_lim_x": 0.1})
+    speeds = [0, 0.05, 0.1, 0.15, 0.2]
+    read_at_once = [planner.plan((1, 1, 0), (v, 0, 0), PATH).to_dataframe() for v in speeds]
+    kept = [planner.plan((1, 1, 0), (v, 0, 0), PATH) for v in speeds]
+    assert not read_at_once[0].equals(read_at_once[1])
+    assert all(
+        plan.to_dataframe().equals(one) for plan, one in zip(kept, read_at_once, strict=True)
+    )
+
+
 @pytest.mark.parametrize(
     "arguments",
     [([0, 0], 0.05), ([[0, 255]], 0.05), ([[0.5]], 0.05), ([[0]], 0), ([[0]], 1, (np.nan, 0))],
@@ -87,3 +117,9 @@ def test_a_sweep_is_that_of_the_command(trajudge, tmp_path):
     assert drive.status == "reached"
     way = np.hypot(np.diff(drive.steps["x"]), np.diff(drive.steps["y"])).sum()
     assert way == pytest.approx(drive.length, abs=0.02)
+
+
+def test_a_drive_takes_a_map_in_memory(tmp_path):
+    room = write_room(tmp_path)
+    drives = [tj.drive(map, (1, 1, 0), (2, 1, 0)) for map in (room, tj.read_map(room))]
+    assert drives[0].trials == drives[1].trials

@@ -2,17 +2,19 @@
 
 import ast
 import contextlib
-import inspect
+import functools
 import os
 import signal
 import subprocess
 import sys
 import threading
 import tracemalloc
+import types
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scenes import QUALITY, ranker_on_lane, straight_plans
 
@@ -36,6 +38,11 @@ class Tensor:
         return self.values
 
 
+class DlpackOnly:
+    def __init__(self, values):
+        self.__dlpack__, self.__dlpack_device__ = values.__dlpack__, values.__dlpack_device__
+
+
 def read_only(values):
     values.flags.writeable = False
     return values
@@ -48,6 +55,7 @@ def read_only(values):
         np.asfortranarray,
         read_only,
         Tensor,
+        DlpackOnly,
         np.ma.masked_invalid,
         lambda values: values.astype(np.float32),
         lambda values: values.astype(">f8"),
@@ -71,6 +79,29 @@ def test_durations_are_seconds_and_masked_values_are_missing():
     assert ranker_on_lane().rank(**plans).invalid == {2: "not_finite"}
 
 
+def test_dates_with_a_time_zone_are_seconds():
+    dates = pd.date_range("2024-01-01 01:00", periods=3, freq="s", tz="Etc/GMT-1")
+    for t in (dates, pd.Series(dates)):
+        assert tj.smooth(t, [0, 1, 2], order=1, cutoff=0.1).t[0] == 1704067200
+
+
+def test_rows_of_different_lengths_may_share_their_times():
+    plans, lengths = straight_plans(), (80, 60, 70)
+    ragged = {key: [row[:n] for row, n in zip(plans[key], lengths, strict=True)] for key in COLUMNS}
+    shared = ranker_on_lane().rank(**plans | ragged)
+    own = ranker_on_lane().rank(**plans | ragged | {"t": [plans["t"][:n] for n in lengths]})
+    assert shared.scores.tolist() == own.scores.tolist()
+    ragged["v"][0], ragged["v"][1] = ragged["v"][1], ragged["v"][0]
+    with pytest.raises(ValueError, match=r"v\[0\] must have the shape \(80,\), not \(60,\)"):
+        ranker_on_lane().rank(**plans | ragged)
+
+
+def test_an_object_may_have_a_number_as_its_id():
+    parked = tj.Object(7, (30, 0, 0), length=np.float32(4), width=2)
+    findings = tj.Validator().validate(**straight_plans(), objects=[parked]).findings
+    assert {one.object for one in findings if one.check == "collision"} == {7}
+
+
 def test_contiguous_arrays_are_not_copied():
     ranker, plans = ranker_on_lane(), straight_plans(np.linspace(5, 15, 2000))
     tracemalloc.start()
@@ -90,6 +121,9 @@ def test_contiguous_arrays_are_not_copied():
         ({"v": np.zeros((3, 80), complex)}, "v must be real numbers"),
         ({"ego": (0, 0)}, r"ego must have the shape \(4,\) or \(3,\)"),
         ({"risk": ["safe"]}, r"risk must have the shape \(3,\), not \(1,\)"),
+        ({"ids": 5}, r"ids must have the shape \(3,\), not \(\)"),
+        ({"stamp": "now"}, "stamp must be real numbers"),
+        ({"objects": [{"id": 7, "path": (0, 0, 0), "radius": "big"}]}, "radius of object 7"),
         ({"risk": "harmless"}, "risk: 'harmless' is no level"),
         ({"risk": [0, 1, 5]}, "risk: 5 is no level"),
         ({"risk": True}, "risk: True is no level"),
@@ -151,6 +185,30 @@ def test_a_long_call_frees_the_gil_and_ctrl_c_ends_it(tmp_path):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["drive.jsonl", "pipe"]
 
 
+@pytest.mark.parametrize("read", [tj.read_poses, tj.read_table, lambda path: tj.ape(path, path)])
+def test_ctrl_c_ends_the_wait_for_a_pipe(tmp_path, read):
+    os.mkfifo(tmp_path / "pipe")
+    ended = threading.Event()
+
+    def stall():
+        with (tmp_path / "pipe").open("wb", buffering=0) as pipe:
+            pipe.write(b"".join(b"%d 0 0 0 0 0 0 1\n" % stamp for stamp in range(50_000)))
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+            while not ended.wait(0.05):
+                signal.pthread_kill(threading.main_thread().ident, signal.SIGUSR1)
+
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    other = signal.signal(signal.SIGUSR1, lambda *_: None)
+    writer = threading.Thread(target=stall, daemon=True)
+    writer.start()
+    with pytest.raises(KeyboardInterrupt):
+        read(tmp_path / "pipe")
+    ended.set()
+    writer.join()
+    signal.signal(signal.SIGINT, handler)
+    signal.signal(signal.SIGUSR1, other)
+
+
 def test_importing_loads_no_optional_library():
     code = "import sys, trajudge; print({'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
@@ -173,7 +231,8 @@ def test_the_stub_names_what_the_extension_has():
 def test_all_that_is_public_has_a_docstring():
     for name in set(tj.__all__) - {"__version__"}:
         thing = getattr(tj, name)
-        methods = [one for one in public_members(thing).values() if inspect.isfunction(one)]
+        kinds = (types.FunctionType, property, functools.cached_property)
+        methods = [one for one in public_members(thing).values() if isinstance(one, kinds)]
         assert all(one.__doc__ for one in [thing, *methods]), name
 
 

@@ -107,3 +107,19 @@ def test_topics_of_a_bag(trajudge, files, tmp_path):
     reference, estimate = sorted((topic.name for topic in tj.read_topics(bag)), reverse=True)
     result = tj.ape((bag, reference), (bag, estimate))
     assert result.stats == pytest.approx(tj.ape(*files).stats)
+
+
+def test_the_columns_and_the_time_unit_of_either_table_can_be_named(files, tmp_path):
+    reordered = np.loadtxt(files[1])[:, [0, 1, 2, 3, 7, 4, 5, 6]] * [1000, *[1] * 7]
+    np.savetxt(tmp_path / "other.txt", reordered)
+    named = {"est_columns": ["t", "x", "y", "z", "qw", "qx", "qy", "qz"], "est_time_unit": "ms"}
+    other = tj.ape(files[0], tmp_path / "other.txt", relation="full", **named)
+    assert other.stats == pytest.approx(tj.ape(*files, relation="full").stats)
+
+
+@pytest.mark.parametrize("columns", [slice(8), slice(1, 8), slice(4), slice(1, 4)])
+def test_a_bad_row_changes_nothing_in_the_others(columns):
+    poses = circle_and_estimate()[1][:, columns]
+    with pytest.warns(tj.InputWarning, match="dropped 1 row"):
+        (flawed,) = tj.traj(np.vstack([poses, np.nan * poses[0]])).poses
+    assert tj.traj(poses).poses[0].to_array().tolist() == flawed.to_array().tolist()

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from matplotlib.figure import Figure
 from scenes import (
+    QUALITY,
     circle_and_estimate,
     dithering,
     jittery_joints,
@@ -17,6 +18,12 @@ from scenes import (
 )
 
 import trajudge as tj
+
+
+def write_result(folder):
+    tj.ape(*circle_and_estimate(), save_results=folder / "ape.zip")
+    return folder / "ape.zip"
+
 
 PARKED = [tj.Object("parked", (65, 0, 0), length=4, width=2)]
 RESULTS = {
@@ -35,6 +42,10 @@ RESULTS = {
     "drift": lambda _: tj.drift(*circle_and_estimate(), lengths=[5, 10, 20]),
     "nees": lambda folder: tj.nees(*write_with_covariances(folder)),
     "poses": lambda _: tj.ape(*circle_and_estimate()).estimate,
+    "traj": lambda _: tj.traj(circle_and_estimate()[1], ref=circle_and_estimate()[0]),
+    "res": lambda folder: tj.res(write_result(folder)),
+    "tune": lambda folder: tj.tune(write_drive(folder)),
+    "compare": lambda folder: tj.compare(write_drive(folder), QUALITY),
     "smoothed": lambda _: tj.smooth(*jittery_joints()),
 }
 
@@ -65,12 +76,19 @@ REPORTS = {
     "drive": lambda folder, **page: tj.drive(write_room(folder), (1, 1, 0), (2, 1, 0), **page),
     "ape": lambda folder, **page: tj.ape(*circle_and_estimate(), **page),
     "drift": lambda folder, **page: tj.drift(*circle_and_estimate(), lengths=[5], **page),
+    "demo": lambda folder, **page: tj.demo(**page),
+    "compare": lambda folder, **page: tj.compare(write_drive(folder), QUALITY, **page),
+    "tune": lambda folder, **page: tj.tune(write_drive(folder), **page),
+    "smooth": lambda folder, **page: tj.smooth(*jittery_joints(), max_velocity=4, **page),
+    "traj": lambda folder, **page: tj.traj(*circle_and_estimate(), **page),
+    "res": lambda folder, **page: tj.res(write_result(folder), **page),
 }
 
 
 @pytest.mark.parametrize("kind", REPORTS)
 def test_a_report_is_a_whole_page(kind, tmp_path):
-    REPORTS[kind](tmp_path, report=tmp_path / "page.html")
+    result = REPORTS[kind](tmp_path, report=tmp_path / "page.html")
+    assert repr(result) == repr(REPORTS[kind](tmp_path))
     assert (tmp_path / "page.html").read_text().rstrip().endswith("</html>")
 
 

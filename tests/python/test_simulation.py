@@ -38,6 +38,11 @@ def test_a_drive_is_that_of_the_command(trajudge, scenario):
     assert result.plot(Figure().subplots()).has_data()
 
 
+def test_a_drive_writes_its_report(scenario, tmp_path):
+    tj.simulate(scenario, duration=1, report=tmp_path / "page.html")
+    assert (tmp_path / "page.html").read_text().rstrip().endswith("</html>")
+
+
 def test_a_metric_in_python_steers_the_drive(scenario):
     options = {"duration": 4, "top_speed": 15}
     weight = {"evaluation.speeding.weight": 10}
