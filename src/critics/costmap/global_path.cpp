@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <memory>
+#include <utility>
 
 namespace trajudge::critics {
 namespace {
@@ -21,7 +23,8 @@ constexpr std::uint64_t step_cost(std::size_t move, std::uint8_t cost) {
 
 /// The cost of the way on a free map.
 std::uint64_t least_cost(Cell from, Cell to) {
-  const auto [diagonal, all] = std::minmax({std::abs(to.x - from.x), std::abs(to.y - from.y)});
+  const int diagonal = std::min(std::abs(to.x - from.x), std::abs(to.y - from.y));
+  const int all = std::max(std::abs(to.x - from.x), std::abs(to.y - from.y));
   return diagonal * step_cost(4, 0) + (all - diagonal) * step_cost(0, 0);
 }
 
@@ -29,27 +32,82 @@ std::uint64_t least_cost(Cell from, Cell to) {
 constexpr std::size_t ring_size = 4096;
 static_assert(step_cost(4, inscribed_cost) + step_cost(4, 0) < ring_size);
 
-/// What is known of a cell, in one byte: a move's number once it is settled.
-constexpr std::uint8_t unsettled = 0xFF;
+/// What is known of a cell, in one byte: one of these, or a move's number once it is settled.
+constexpr std::uint8_t unseen = 0xFF;
+constexpr std::uint8_t queued = 0xFE;
+
+/// A stack of steps for each estimate. They share one pool, so memory follows the search's front.
+class Queue {
+ public:
+  struct Step {
+    Cell cell;
+    std::uint8_t move;
+  };
+
+  bool empty() const { return waiting_ == 0; }
+  bool has(std::uint64_t estimate) const { return tops_[estimate % ring_size] != none; }
+
+  void push(Step step, std::uint64_t estimate) {
+    std::uint32_t& top = tops_[estimate % ring_size];
+    if (top == none || pool_[top].size == Chunk::capacity) top = new_chunk(top);
+    Chunk& chunk = pool_[top];
+    chunk.steps[chunk.size++] = step;
+    ++waiting_;
+  }
+
+  Step pop(std::uint64_t estimate) {
+    std::uint32_t& top = tops_[estimate % ring_size];
+    Chunk& chunk = pool_[top];
+    if (--chunk.size == 0) free_.push_back(std::exchange(top, chunk.below));
+    --waiting_;
+    return chunk.steps[chunk.size];
+  }
+
+ private:
+  static constexpr std::uint32_t none = ~0U;
+
+  struct Chunk {
+    static constexpr std::uint32_t capacity = 20;
+    std::uint32_t below = none;
+    std::uint32_t size = 0;
+    std::array<Step, capacity> steps;
+  };
+
+  std::uint32_t new_chunk(std::uint32_t below) {
+    if (free_.empty()) {
+      free_.push_back(static_cast<std::uint32_t>(pool_.size()));
+      pool_.emplace_back();
+    }
+    const std::uint32_t chunk = free_.back();
+    free_.pop_back();
+    pool_[chunk].below = below;
+    return chunk;
+  }
+
+  std::vector<std::uint32_t> tops_ = std::vector(ring_size, none);
+  std::vector<Chunk> pool_;
+  std::vector<std::uint32_t> free_;
+  std::size_t waiting_ = 0;
+};
 
 class Search {
  public:
   Search(const Costmap& costmap, Cell goal)
-      : costmap_(costmap), goal_(goal), arrival_(costmap, unsettled), ring_(ring_size) {}
+      : costmap_(costmap),
+        goal_(goal),
+        arrival_(costmap, unseen),
+        estimates_(std::make_unique_for_overwrite<Estimates>(costmap.cells.size())) {}
 
   std::vector<Cell> from(Cell start) {
     std::uint64_t estimate = least_cost(start, goal_);
-    push(start, 0, estimate);
-    for (; waiting_ > 0 && arrival_[goal_] == unsettled; ++estimate) {
-      std::vector<Entry>& bucket = ring_[estimate % ring_size];
-      while (!bucket.empty() && arrival_[goal_] == unsettled) {
-        const Entry entry = bucket.back();
-        bucket.pop_back();
-        --waiting_;
-        if (arrival_[entry.cell] == unsettled) settle(entry, estimate);
+    queue_.push({start, 0}, estimate);
+    for (; !queue_.empty() && !is_settled(goal_); ++estimate) {
+      while (queue_.has(estimate) && !is_settled(goal_)) {
+        const auto [cell, move] = queue_.pop(estimate);
+        if (!is_settled(cell)) settle(cell, move, estimate);
       }
     }
-    if (arrival_[goal_] == unsettled) return {};
+    if (!is_settled(goal_)) return {};
     std::vector<Cell> path{goal_};
     while (path.back() != start) {
       const Cell move = moves[arrival_[path.back()]];
@@ -60,38 +118,46 @@ class Search {
   }
 
  private:
-  struct Entry {
-    Cell cell;
-    std::uint8_t move;
-  };
+  /// Not a vector, which would touch the memory of cells that the search never reaches.
+  using Estimates = std::uint16_t[];  // NOLINT(modernize-avoid-c-arrays)
 
-  void push(Cell cell, std::size_t move, std::uint64_t estimate) {
-    ring_[estimate % ring_size].push_back({cell, static_cast<std::uint8_t>(move)});
-    ++waiting_;
-  }
+  bool is_settled(Cell cell) const { return arrival_[cell] < queued; }
 
-  void settle(const Entry& entry, std::uint64_t estimate) {
-    const Cell cell = entry.cell;
-    arrival_[cell] = entry.move;
-    const std::uint64_t so_far = estimate - least_cost(cell, goal_);
+  void settle(Cell cell, std::uint8_t arrival, std::uint64_t estimate) {
+    // Copies, which the stores cannot alias.
+    const CellBox box = costmap_.box();
+    const Cell goal = goal_;
+    const std::uint8_t* costs = &costmap_.cells[box.index_of(cell)];
+    std::uint8_t* states = &arrival_[cell];
+    std::uint16_t* estimates = &estimates_[box.index_of(cell)];
+
+    *states = arrival;
+    const std::uint64_t so_far = estimate - least_cost(cell, goal);
+    const bool inner = box.grown(-1).contains(cell);
+#pragma GCC unroll 8
     for (std::size_t move = 0; move < moves.size(); ++move) {
-      const Cell next{cell.x + moves[move].x, cell.y + moves[move].y};
-      if (!is_open(next) || arrival_[next] != unsettled) continue;
+      const auto [dx, dy] = moves[move];
+      const Cell next{cell.x + dx, cell.y + dy};
+      const int offset = dy * box.width + dx;
+      if (!inner && !box.contains(next)) continue;
+      if (states[offset] < queued || costs[offset] >= inscribed_cost) continue;
       // A diagonal step may not squeeze between two closed cells.
-      if (move >= 4 && !is_open({next.x, cell.y}) && !is_open({cell.x, next.y})) continue;
-      push(next, move, so_far + step_cost(move, costmap_[next]) + least_cost(next, goal_));
+      if (move >= 4 && std::min(costs[dx], costs[offset - dx]) >= inscribed_cost) continue;
+      const std::uint64_t total = so_far + step_cost(move, costs[offset]) + least_cost(next, goal);
+      // Estimates in the queue are so close that their low bits order them.
+      if (states[offset] == queued && static_cast<std::int16_t>(total - estimates[offset]) > 0)
+        continue;
+      states[offset] = queued;
+      estimates[offset] = static_cast<std::uint16_t>(total);
+      queue_.push({next, static_cast<std::uint8_t>(move)}, total);
     }
-  }
-
-  bool is_open(Cell cell) const {
-    return costmap_.box().contains(cell) && costmap_[cell] < inscribed_cost;
   }
 
   const Costmap& costmap_;
   Cell goal_;
   Grid<std::uint8_t> arrival_;
-  std::vector<std::vector<Entry>> ring_;
-  std::size_t waiting_ = 0;
+  std::unique_ptr<Estimates> estimates_;  ///< The lowest of each queued cell.
+  Queue queue_;
 };
 
 /// Calls `visit` on the line from the centre of `from` to that of `to`, once for each row or column
