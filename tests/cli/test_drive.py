@@ -125,3 +125,18 @@ def test_the_oscillation_critic_gets_a_dithering_robot_through(trajudge):
     assert any(rejection["critic"] == "Oscillation" for rejection in guarded["rejections"])
     assert unguarded["status"] == "stuck"
     assert [episode["kind"] for episode in unguarded["episodes"]] == ["dither"]
+
+
+def test_a_fast_turner_wags_at_the_goal_until_it_looks_less_far(trajudge, shared):
+    """Its 6.8 rad in `sim_time` reach the goal's heading both ways round."""
+    words = (
+        *("drive", "--map", next((shared / "data/nav2/maps/tb3_sandbox").glob("*.yaml"))),
+        *("--params", shared / "data/nav2/params/clearpath_jackal.yaml"),
+        *("--start=-1.56,1.60,0.06", "--goal=-1.16,0.42,1.97"),
+    )
+    stock = trajudge(*words)
+    assert "does not settle on its heading" in stock.stdout
+    assert "set RotateToGoal.lookahead_time below 0.79" in stock.stderr
+    mended = trajudge(*words, "--set", "RotateToGoal.lookahead_time=0.75")
+    assert "Reached the goal" in mended.stdout
+    assert "lookahead_time" not in mended.stderr

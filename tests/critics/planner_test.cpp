@@ -199,6 +199,7 @@ TEST_F(Planner, WarnsOfWhatTheRobotWillDoToo) {
   expect_warning({{"max_speed_xy", 0.0}}, "can only turn on the spot");
   expect_warning({{"min_vel_x", -0.1}, {"critics", Names{"PreferForward"}}}, "for reversing");
   expect_warning({{"max_vel_y", 0.3}}, "never sees the robot's sideways speed");
+  expect_warning({{"max_vel_theta", 4.0}}, "set RotateToGoal.lookahead_time below 0.79");
   expect_warning({{"PathAlign.scal", 1.0}}, "did you mean PathAlign.scale?");
   expect_warning({{"Twirling.scale", 1.0}}, "Twirling is not in `critics`");
   expect_warning({{"footprint", std::string("[[1, 2], [3]]")}}, "robot_radius 0.22 is used");

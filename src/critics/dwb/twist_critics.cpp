@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "critics/dwb/builtin.hpp"
 #include "trajudge/critics/controller.hpp"
@@ -54,6 +55,7 @@ class RotateToGoal final : public TrajectoryCritic {
     setup.reader.read("xy_goal_tolerance", xy_goal_tolerance_);
     setup.reader.read("trans_stopped_velocity", stopped_velocity_);
     setup.reader.read("path_length_tolerance", path_length_tolerance_);
+    warn_of_wagging(setup);
   }
 
   bool prepare(const Cycle& cycle) override {
@@ -80,6 +82,18 @@ class RotateToGoal final : public TrajectoryCritic {
   void reset() override { near_ = turning_ = false; }
 
  private:
+  /// The error is wrapped, so a turn the long way round to the goal's heading scores as well.
+  void warn_of_wagging(const CriticSetup& setup) const {
+    const double horizon = setup.sampling.sim_time;
+    const double time = lookahead_time_ < 0 ? horizon : std::min(lookahead_time_, horizon);
+    const double rate = setup.sampling.theta.max;
+    if (setup.sampling.limited_acceleration || rate * time <= 1.5 * std::numbers::pi) return;
+    setup.warnings.add(fmt::format(
+        "{0} looks {1:g} s ahead, in which the robot turns up to {2:.1f} rad, so both ways round "
+        "score alike and it can wag at the goal; set {0}.lookahead_time below {3:.2f}",
+        setup.name, time, rate * time, std::numbers::pi / rate));
+  }
+
   double end_yaw(const TrajectoryBatch& batch) const {
     const double steps = lookahead_time_ / batch.dt;
     if (steps < 0 || steps >= static_cast<double>(batch.poses - 1)) return batch.yaw.back();
