@@ -119,6 +119,28 @@ TEST(PlainCritics, ObstacleFootprintAndItsTwoVetoes) {
 
 TEST(PlainCritics, OnEveryInstructionSet) {
   testing::for_each_instruction_set([] { compare_obstacle_critic("ObstacleFootprint", 15); });
+  testing::for_each_instruction_set([] { compare_obstacle_critic("BaseObstacle", 15); });
+}
+
+TEST(PlainCritics, OutlinesWhoseVerticesLieOnTheBordersOfCells) {
+  Scenes scenes;
+  for (int scene = 0; scene < 40; ++scene) {
+    SCOPED_TRACE(scene);
+    DwbPlanner planner = scenes.planner(
+        {{"critics", Names{"ObstacleFootprint"}},
+         {"footprint", std::string("[[0.9, 0.2], [0.9, -0.2], [-0.4, -0.2], [-0.4, 0.2]]")},
+         {"footprint_padding", 0.0}});
+    Costmap map = scenes.costmap(3);
+    map.origin = scenes.one_of<Point2>({{}, {-1.2, 0.4}, {5e5, 4e6}});
+    const Point2 start = map.origin + map.resolution * Point2{25, 25};
+    const PlanResult& result = planner.plan(map, {{start.x, start.y, 0}});
+    const auto trajectories = planner.trajectories();
+    const std::vector<Point2> lethal = plain::lethal_centres(map);
+    const Footprint& footprint = planner.costmap_options().footprint;
+    for (std::size_t i = 0; i < trajectories.size(); ++i)
+      expect_verdict(result, i, plain::obstacle_footprint(map, lethal, footprint, trajectories[i]),
+                     false);
+  }
 }
 
 TEST(PlainCritics, DistancesToSparsePlansThatLeaveTheMap) {
@@ -170,6 +192,24 @@ TEST(PlainCostmap, Inflation) {
     const CostmapOptions options{.footprint = Footprint::circle(0.22),
                                  .inflation_radius = scenes.one_of({0.0, 0.3, 0.55, 9.0}),
                                  .cost_scaling_factor = 2};
+    const std::vector<Point2> lethal = plain::lethal_centres(map);
+    Costmap inflated = map;
+    inflate(inflated, options);
+    for (std::size_t i = 0; i < map.cells.size(); ++i) {
+      ASSERT_EQ(inflated.cells[i], plain_inflated(map, lethal, map.box().cell_of(i), options)) << i;
+    }
+  }
+}
+
+TEST(PlainCostmap, InflationOfATallMapAtAnyRadius) {
+  std::mt19937 random(3);
+  for (const int radius : {1, 11, 126, 127}) {
+    Costmap map({{}, 0.0625, 37, 1300}, 0);
+    for (int i = 0; i < (radius < 100 ? 60 : 8); ++i)
+      map.cells[random() % map.cells.size()] = i % 4 == 0 ? unknown_cost : lethal_cost;
+    const CostmapOptions options{.footprint = Footprint::circle(0.22),
+                                 .inflation_radius = 0.0625 * radius,
+                                 .cost_scaling_factor = 0.3};
     const std::vector<Point2> lethal = plain::lethal_centres(map);
     Costmap inflated = map;
     inflate(inflated, options);

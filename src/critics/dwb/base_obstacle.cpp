@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 
 #include "critics/dwb/builtin.hpp"
@@ -31,7 +32,9 @@ std::optional<Cell> lethal_on_segment(const Costmap& map, Point2 from, Point2 to
 class BaseObstacle final : public TrajectoryCritic {
  public:
   explicit BaseObstacle(const CriticSetup& setup)
-      : sum_scores_(setup.read("sum_scores", false)), cells_(setup.sampling) {}
+      : sum_scores_(setup.read("sum_scores", false)),
+        sampling_(setup.sampling),
+        cells_(setup.sampling) {}
 
   bool guards_safety() const override { return true; }
 
@@ -40,18 +43,25 @@ class BaseObstacle final : public TrajectoryCritic {
     const ReachableWindow window(cycle);
     blocked_.mark(map, window, [&](Cell cell) { return map[cell] >= inscribed_cost; });
     lethal_.mark(map, window, [&](Cell cell) { return map[cell] == lethal_cost; });
+    room_ = blocked_.room_around(cycle.pose.position());
+    velocity_ = cycle.velocity;
     return true;
   }
 
   void score(const TrajectoryBatch& batch, BatchScores& scores) override {
     const CandidateSet suspects = blocked_.suspects(batch, scores.open());
     const std::size_t first_scored = sum_scores_ ? 0 : batch.poses - 1;
-    cells_.locate(*map_, map_->box(), batch, suspects);
+    const std::size_t clear =
+        suspects.empty() ? 0
+                         : poses_within(batch, room_, longest_step(batch, sampling_, velocity_));
+    // The last clear pose begins a segment that may not be.
+    const std::size_t first = std::min(std::max<std::size_t>(clear, 1) - 1, first_scored);
+    cells_.locate(*map_, map_->box(), batch, suspects, first);
     cells_.locate(*map_, map_->box(), batch, {scores.open().bits & ~suspects.bits}, first_scored);
-    for (const std::size_t i : suspects) check_poses(batch, i, scores);
+    for (const std::size_t i : suspects) check_poses(batch, i, first, scores);
     if (!lethal_.empty()) {
       for (const std::size_t i : lethal_.suspects(batch, suspects & scores.open())) {
-        check_segments(batch, i, scores);
+        check_segments(batch, i, first, scores);
       }
     }
     for (const std::size_t i : scores.open()) {
@@ -62,8 +72,9 @@ class BaseObstacle final : public TrajectoryCritic {
   }
 
  private:
-  void check_poses(const TrajectoryBatch& batch, std::size_t i, BatchScores& scores) const {
-    for (std::size_t k = 0; k < batch.poses; ++k) {
+  void check_poses(const TrajectoryBatch& batch, std::size_t i, std::size_t first,
+                   BatchScores& scores) const {
+    for (std::size_t k = first; k < batch.poses; ++k) {
       const std::int32_t cell = cells_.at(i, k);
       if (cell >= 0 && map_->cells[cell] < inscribed_cost) continue;
       scores.reject(
@@ -72,8 +83,9 @@ class BaseObstacle final : public TrajectoryCritic {
     }
   }
 
-  void check_segments(const TrajectoryBatch& batch, std::size_t i, BatchScores& scores) const {
-    for (std::size_t k = 1; k < batch.poses; ++k) {
+  void check_segments(const TrajectoryBatch& batch, std::size_t i, std::size_t first,
+                      BatchScores& scores) const {
+    for (std::size_t k = first + 1; k < batch.poses; ++k) {
       // Between two cells that share a side there is no other.
       const int apart = std::abs(cells_.at(i, k) - cells_.at(i, k - 1));
       if (apart == 0 || apart == map_->width) continue;
@@ -86,7 +98,10 @@ class BaseObstacle final : public TrajectoryCritic {
   }
 
   bool sum_scores_;
+  SamplingOptions sampling_;
   const Costmap* map_ = nullptr;
+  Twist velocity_;
+  double room_ = 0;  ///< m that the robot can go before it meets a blocked cell
   MarkedCells blocked_;
   MarkedCells lethal_;
   PoseCells cells_;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <numbers>
+#include <span>
 #include <vector>
 
 #include "critics/dwb/window.hpp"
@@ -24,7 +25,10 @@ class HeadingMask {
   HeadingMask() = default;
 
   /// "Near" is within `margin` cells of the filled footprint, from the centre of a cell.
-  HeadingMask(const Footprint& footprint, double resolution, double margin);
+  static HeadingMask of_body(const Footprint& footprint, double resolution, double margin);
+
+  /// "Near" is in a cell that Nav2's outline may have.
+  static HeadingMask of_outline(const Footprint& footprint, double resolution);
 
   /// The obstacles are the cells with a cost from `lethal_cost` up to `highest_cost`.
   void mark(const Costmap& map, const ReachableWindow& window, std::uint8_t highest_cost);
@@ -35,7 +39,23 @@ class HeadingMask {
   /// `cell` is a number in the window, or −1, where every heading is near.
   std::uint64_t operator[](std::ptrdiff_t cell) const { return masks_[cell + 1]; }
 
+  /// Which of `candidates` are `near` at each pose from `first_pose` on.
+  void look_up(const TrajectoryBatch& batch, const PoseCells& cells, CandidateSet candidates,
+               std::size_t first_pose, std::span<CandidateSet> near) const;
+
+  /// Those of `candidates` that are near at `yaw`, in one row of PoseCells. It suits few
+  /// candidates.
+  CandidateSet near_among(CandidateSet candidates, const std::int32_t* cells, double yaw) const {
+    const unsigned heading = heading_of(yaw);
+    CandidateSet near;
+    for (const std::size_t i : candidates) near.bits |= ((*this)[cells[i]] >> heading & 1U) << i;
+    return near;
+  }
+
  private:
+  /// `single` has the masks around one obstacle, out to `radius`.
+  HeadingMask(int radius, std::vector<std::uint64_t> single);
+
   void stamp(Cell first, std::size_t level);
 
   int radius_ = 0;

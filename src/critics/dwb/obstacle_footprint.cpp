@@ -11,6 +11,8 @@
 namespace trajudge::critics {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr int max_radius = 256;  // cells
 
 /// Judges the cells under the robot's outline, and vetoes what its body would cover on the way.
@@ -21,7 +23,6 @@ class ObstacleFootprint final : public TrajectoryCritic {
         footprint_(setup.costmap.footprint),
         sampling_(setup.sampling),
         cells_(setup.sampling),
-        headings_(setup.sampling.pose_bound()),
         near_(setup.sampling.pose_bound()) {}
 
   bool guards_safety() const override { return true; }
@@ -35,30 +36,40 @@ class ObstacleFootprint final : public TrajectoryCritic {
     velocity_ = cycle.velocity;
     near_outline_.mark(*map_, window, unknown_cost);
     near_outline_.mark_border(*map_);
+    on_outline_.mark(*map_, window, unknown_cost);
+    on_outline_.mark_border(*map_);
     near_body_.mark(*map_, window, lethal_cost);
     tiles_.mark(*map_, ReachableWindow(cycle, footprint_.circumradius() + map_->resolution));
+    outline_.prepare(*map_, tiles_);
     near_anything_.mark(*map_, window, [&](Cell cell) {
       return near_outline_[static_cast<std::ptrdiff_t>(box_.index_of(cell))] != 0;
     });
+    room_ = near_anything_.room_around(cycle.pose.position());
     return true;
   }
 
   void score(const TrajectoryBatch& batch, BatchScores& scores) override {
     const CandidateSet suspects = near_anything_.suspects(batch, scores.open());
     const std::size_t first_scored = sum_scores_ ? 0 : batch.poses - 1;
-    cells_.locate(*map_, box_, batch, suspects);
-    for (std::size_t k = suspects.empty() ? first_scored : 0; k < batch.poses; ++k) {
-      headings_[k] = HeadingMask::heading_of(batch.yaw[k]);
-      near_[k] = near_at(k, suspects & scores.open());
+    const double longest = suspects.empty() ? 0 : longest_step(batch, sampling_, velocity_);
+    const std::size_t first_near =
+        suspects.empty() ? batch.poses : poses_within(batch, room_, longest);
+    std::fill_n(near_.begin(), first_near, CandidateSet{});
+    cells_.locate(*map_, box_, batch, suspects, first_near);
+    near_outline_.look_up(batch, cells_, suspects, first_near, near_);
+    for (std::size_t k = std::min(first_near, first_scored); k < batch.poses; ++k) {
+      near_[k] = near_[k] & scores.open();
       const bool scored = k >= first_scored;
       if (!scored && near_[k].empty()) continue;
-      outline_.place(*map_, tiles_, batch, k, scored ? scores.open() : near_[k]);
-      if (!near_[k].empty()) reject_contacts(k, scores);
+      const CandidateSet close = on_outline_.near_among(near_[k], cells_.row(k), batch.yaw[k]);
+      if (!scored && close.empty()) continue;
+      outline_.place(batch, k, scored ? scores.open() : close);
+      if (!close.empty()) reject_contacts(k, close, scores);
       if (!scored) continue;
-      for (const std::size_t i : scores.open()) scores.raw[i] += outline_.cost(*map_, i);
+      for (const std::size_t i : scores.open()) scores.raw[i] += outline_.cost(i);
     }
     const CandidateSet passed = suspects & scores.open();
-    if (!passed.empty()) veto_covered_cells(batch, passed, scores);
+    if (!passed.empty()) veto_covered_cells(batch, passed, longest, scores);
   }
 
  private:
@@ -71,59 +82,56 @@ class ObstacleFootprint final : public TrajectoryCritic {
           footprint_.circumradius(), max_radius, map_->resolution));
     }
     outline_ = Outline(footprint_, *map_);
-    near_outline_ = HeadingMask(footprint_, map_->resolution, Outline::max_error);
-    near_body_ = HeadingMask(footprint_, map_->resolution, 0);
+    near_outline_ = HeadingMask::of_body(footprint_, map_->resolution, Outline::max_error);
+    on_outline_ = HeadingMask::of_outline(footprint_, map_->resolution);
+    near_body_ = HeadingMask::of_body(footprint_, map_->resolution, 0);
     fitted_ = *map_;
   }
 
-  CandidateSet near_at(std::size_t pose, CandidateSet candidates) const {
-    const std::uint64_t heading = std::uint64_t{1} << headings_[pose];
-    CandidateSet near;
-    for (std::uint32_t rest = candidates.bits; rest != 0; rest &= rest - 1) {
-      const bool is_near = (near_outline_[cells_.at(std::countr_zero(rest), pose)] & heading) != 0;
-      near.bits |= rest & -rest & -static_cast<std::uint32_t>(is_near);
-    }
-    return near;
-  }
-
-  void reject_contacts(std::size_t pose, BatchScores& scores) const {
-    for (const std::size_t i : near_[pose]) {
+  void reject_contacts(std::size_t pose, CandidateSet close, BatchScores& scores) const {
+    for (const std::size_t i : close) {
       if (cells_.at(i, pose) < 0) scores.reject(i, at_pose("off_map", pose));
     }
-    for (const std::size_t i : outline_.touching(tiles_, near_[pose] & scores.open())) {
-      const auto [reason, cell] = outline_.contact(*map_, i);
-      scores.reject(i, at_pose(reason, pose, cell));
+    for (const std::size_t i : outline_.touching(close & scores.open())) {
+      const int cell = outline_.contact(i);
+      if (cell < 0) {
+        scores.reject(i, at_pose("footprint_off_map", pose));
+      } else {
+        scores.reject(i, at_pose(map_->cells[cell] == lethal_cost ? "obstacle"sv : "unknown"sv,
+                                 pose, map_->box().cell_of(cell)));
+      }
     }
   }
 
   /// A lethal cell whose centre is inside the footprint.
   std::optional<Cell> lethal_inside(Point2 position, Point2 heading) const {
     const CellBox area = map_->box_around(position, footprint_.circumradius());
-    return tiles_.find(area, [&](Cell cell) {
+    const double scale = 1 / map_->resolution;
+    const Box2 bounds{scale * (position - map_->origin + rotated(bounds_.centre, heading)),
+                      scale * bounds_.half_length, scale * bounds_.half_width, heading};
+    return tiles_.find(area, bounds, [&](Cell cell) {
       const Point2 point = unrotated(map_->centre_of(cell) - position, heading);
-      return std::abs(point.x - bounds_.centre.x) <= bounds_.half_length &&
-             std::abs(point.y - bounds_.centre.y) <= bounds_.half_width &&
-             (*map_)[cell] == lethal_cost && footprint_.contains(point);
+      return (*map_)[cell] == lethal_cost && footprint_.contains(point);
     });
   }
 
-  /// The two vetoes that Nav2 lacks.
-  void veto_covered_cells(const TrajectoryBatch& batch, CandidateSet candidates,
+  /// The two vetoes that Nav2 lacks. No step is over `longest`.
+  void veto_covered_cells(const TrajectoryBatch& batch, CandidateSet candidates, double longest,
                           BatchScores& scores) const {
     const auto veto = [&](std::size_t i, std::string_view reason, std::size_t k, Cell cell) {
       scores.reject(i, extra_veto(reason, k, cell));
       candidates.remove(i);
     };
     for (std::size_t k = 0; k < batch.poses; ++k) {
-      for (const std::size_t i : near_[k] & candidates) {
-        if (((near_body_[cells_.at(i, k)] >> headings_[k]) & 1U) == 0) continue;
+      const CandidateSet near = near_[k] & candidates;
+      if (near.empty()) continue;
+      for (const std::size_t i : near_body_.near_among(near, cells_.row(k), batch.yaw[k])) {
         const Point2 heading{batch.cos_yaw[k], batch.sin_yaw[k]};
         if (const auto cell = lethal_inside(batch.position(i, k), heading)) {
           veto(i, "inside_footprint", k, *cell);
         }
       }
     }
-    const double longest = speed_bound(batch) * batch.dt;
     for (std::size_t k = 1; k < batch.poses; ++k) {
       const double swing = footprint_.circumradius() * std::abs(batch.yaw[k] - batch.yaw[k - 1]);
       const double cells_moved = (longest + swing) / map_->resolution;
@@ -135,19 +143,6 @@ class ObstacleFootprint final : public TrajectoryCritic {
         if (const auto cell = lethal_on_the_way(batch, i, k, swing)) veto(i, "swept", k, *cell);
       }
     }
-  }
-
-  /// No candidate of the batch is ever faster. With `limit_vel_cmd_in_traj` their twists do not
-  /// say.
-  double speed_bound(const TrajectoryBatch& batch) const {
-    Twist fastest = sampling_.limit_vel_cmd_in_traj
-                        ? sampling_.speed_bound(velocity_)
-                        : Twist{std::abs(velocity_.vx), std::abs(velocity_.vy)};
-    for (std::size_t i = 0; i < batch.size; ++i) {
-      fastest.vx = std::max(fastest.vx, std::abs(batch.vx[i]));
-      fastest.vy = std::max(fastest.vy, std::abs(batch.vy[i]));
-    }
-    return norm({fastest.vx, fastest.vy}) * (1 + 1e-6);
   }
 
   /// Tests poses between `k` − 1 and `k`, such that no point of the body moves more than a cell.
@@ -177,16 +172,17 @@ class ObstacleFootprint final : public TrajectoryCritic {
   GridFrame fitted_{.resolution = 0};
   Outline outline_;
   HeadingMask near_outline_;
+  HeadingMask on_outline_;  ///< Tighter, but of no use for what the body covers.
   HeadingMask near_body_;
 
   const Costmap* map_ = nullptr;
   CellBox box_;
   Twist velocity_;
+  double room_ = 0;  ///< m that the robot can go before it is near anything
   MarkedCells near_anything_;
   BlockedTiles tiles_;
 
   PoseCells cells_;
-  std::vector<unsigned> headings_;  ///< For each pose of the batch.
   std::vector<CandidateSet> near_;  ///< For each pose, the candidates that near_outline_ flags.
 };
 

@@ -1,13 +1,17 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <optional>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "critics/dwb/blocked_tiles.hpp"
+#include "critics/dwb/corners.hpp"
 
 namespace trajudge::critics {
+
+/// Nav2's cells from (0, 0) to `to`.
+std::vector<Cell> line_cells(Cell to);
 
 /// The cells of a footprint's edges as Nav2 walks them, from a table of every line that they can
 /// make. It serves costmaps of one width and resolution.
@@ -16,68 +20,55 @@ class Outline {
   /// No cell of the outline has its centre farther from the true edge, in cells.
   static constexpr double max_error = 1.21;
 
-  struct Contact {
-    std::string_view reason;
-    std::optional<Cell> cell;
-  };
-
   Outline() = default;
   Outline(const Footprint& footprint, const GridFrame& map);
 
-  /// Places the outline at one pose of `candidates`, for the calls below. `tiles` must cover it.
-  void place(const GridFrame& map, const BlockedTiles& tiles, const TrajectoryBatch& batch,
-             std::size_t pose, CandidateSet candidates);
+  /// Begins a cycle. Both must outlast it, and `tiles` must cover every outline.
+  void prepare(const Costmap& map, const BlockedTiles& tiles);
+
+  /// Places the outline at one pose of `candidates`, for the calls below.
+  void place(const TrajectoryBatch& batch, std::size_t pose, CandidateSet candidates) {
+    corners_.place(batch, pose, candidates);
+  }
 
   /// Those of `candidates` that leave the map or meet a lethal or unknown cell.
-  CandidateSet touching(const BlockedTiles& tiles, CandidateSet candidates) const;
+  CandidateSet touching(CandidateSet candidates) const;
 
-  /// The first such place, for a candidate that has one.
-  Contact contact(const Costmap& map, std::size_t candidate) const;
+  /// The number of the first such cell, for a candidate that has one; −1 if it is off the map.
+  int contact(std::size_t candidate) const;
 
   /// The highest cost under the outline, for a candidate that touches nothing.
-  int cost(const Costmap& map, std::size_t candidate) const;
-
-  /// Where a vertex lies for each candidate.
-  struct Vertex {
-    using Column = std::array<std::int32_t, TrajectoryBatch::capacity>;
-
-    Point2 on_robot;
-    Column in_map{};    ///< The number of its cell.
-    Column in_tiles{};  ///< The same within the tiles' box.
-    Column key{};       ///< The difference of two keys selects the line between them.
-    CandidateSet off_map;
-  };
+  int cost(std::size_t candidate) const;
 
  private:
-  /// Up to eight successive cells of a line, as bits of the tile at `corner` from its start.
-  struct Piece {
-    std::uint64_t bits = 0;
-    Cell corner;
+  /// Up to sixteen successive cells of a line, as bits of two tiles.
+  struct alignas(32) Piece {
+    std::array<std::uint64_t, 2> bits{};
+    std::array<std::int32_t, 2> offsets{};  ///< Of the tiles, from that of the line's start.
+    std::uint32_t next = 0;                 ///< The line's next piece, if it is not 0.
   };
 
-  /// Its stretch of offsets_, padded to a multiple of four by repeating the last, and of pieces_.
+  /// Its stretch of offsets_, padded to a multiple of four by repeating the last.
   struct Line {
     std::uint32_t first = 0;
     std::uint32_t end = 0;
-    std::uint32_t first_piece = 0;
-    std::uint32_t end_piece = 0;
   };
 
-  Line add_line(Cell to, int map_width);
+  void add_line(Cell to, int map_width);
+  const Line& line(const Corners::Placed& corners, std::size_t edge) const;
+  std::uint64_t hits(const Corners::Placed& corners, std::size_t edge) const;
 
-  const Line& line(const Vertex& from, const Vertex& to, std::size_t candidate) const {
-    return lines_[lines_.size() / 2 + (to.key[candidate] - from.key[candidate])];
-  }
-
-  const Vertex& after(const Vertex& vertex) const {
-    return &vertex == &vertices_.back() ? vertices_.front() : *(&vertex + 1);
-  }
-
-  std::vector<Vertex> vertices_;
+  Corners corners_;
   CellBox line_ends_;
   std::vector<Line> lines_;
   std::vector<std::int32_t> offsets_;
-  std::vector<Piece> pieces_;
+  std::vector<Piece> pieces_;  ///< The first of each line, as in lines_, and then the others.
+  std::vector<std::pair<std::uint32_t, Cell>> tile_corners_;  ///< By 2 · piece + half.
+  int tile_stride_ = 0;
+
+  const Costmap* map_ = nullptr;
+  const std::uint64_t* tiles_ = nullptr;
+  const Piece* first_pieces_ = nullptr;  ///< At that of the line to (0, 0).
 };
 
 }  // namespace trajudge::critics

@@ -40,26 +40,30 @@ void choose(PlanResult& result) {
   const std::vector<ScoredTwist>& candidates = result.candidates;
   float lowest = std::numeric_limits<float>::infinity();
   float lowest_vetoed = lowest;
-  result.legal = 0;
+  std::size_t legal = 0;
   for (const ScoredTwist& candidate : candidates) {
     if (!candidate.rejection) {
-      ++result.legal;
+      ++legal;
       lowest = std::min(lowest, candidate.total);
     } else if (candidate.rejection->extra) {
       lowest_vetoed = std::min(lowest_vetoed, candidate.total);
     }
   }
 
+  result.legal = legal;
   result.ties.clear();
   result.best = result.runner_up = result.vetoed_choice = std::nullopt;
   const double limit = tie_limit(lowest);
+  float second = std::numeric_limits<float>::infinity();
   for (std::size_t i = 0; i < candidates.size(); ++i) {
-    if (candidates[i].rejection) continue;
-    if (candidates[i].total <= limit) result.ties.push_back(i);
+    const float total = candidates[i].total;
+    if (candidates[i].rejection || (total > limit && total >= second && result.runner_up)) continue;
+    if (total <= limit) result.ties.push_back(i);
     if (!result.best && !result.ties.empty()) {
       result.best = i;
-    } else if (!result.runner_up || candidates[i].total < candidates[*result.runner_up].total) {
+    } else if (!result.runner_up || total < second) {
       result.runner_up = i;
+      second = total;
     }
   }
 

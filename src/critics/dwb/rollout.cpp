@@ -29,7 +29,10 @@ void find_headings(const double* yaw, std::size_t count, Point2 heading, double*
   for (std::size_t k = 0; k < count; k += lanes_of<Doubles>) {
     const auto turned = wrap_angles(d, hn::LoadU(d, yaw + k) - first);
     // One sine and a root cost less than two sines, and within ±π/4 the root is accurate.
-    const auto quarter = hn::Sin(d, turned * hn::Set(d, 0.25));
+    hn::StoreU(hn::Sin(d, turned * hn::Set(d, 0.25)), d, sin_yaw + k);
+  }
+  for (std::size_t k = 0; k < count; k += lanes_of<Doubles>) {
+    const auto quarter = hn::LoadU(d, sin_yaw + k);
     const auto half_sin =
         (quarter + quarter) * hn::Sqrt(hn::NegMulAdd(quarter, quarter, hn::Set(d, 1)));
     const auto sin =
@@ -61,16 +64,19 @@ void integrate(critics::Rollout::Motion motion, critics::TrajectoryBatch& batch,
       hn::StoreU(x, d, xs + pose * stride + i);
       hn::StoreU(y, d, ys + pose * stride + i);
     };
-    const auto step = [&](std::size_t k) HWY_ATTR {
-      const auto cos = hn::Set(d, cos_yaw[k]);
-      const auto sin = hn::Set(d, sin_yaw[k]);
-      x = x + (vx * cos - vy * sin) * dt;
-      y = y + (vx * sin + vy * cos) * dt;
+    const auto advance = [&](std::size_t k, auto along_x, auto along_y) HWY_ATTR {
+      x = x + along_x * dt;
+      y = y + along_y * dt;
       store(k + 1);
       min_x = hn::Min(min_x, x);
       max_x = hn::Max(max_x, x);
       min_y = hn::Min(min_y, y);
       max_y = hn::Max(max_y, y);
+    };
+    const auto step = [&](std::size_t k) HWY_ATTR {
+      const auto cos = hn::Set(d, cos_yaw[k]);
+      const auto sin = hn::Set(d, sin_yaw[k]);
+      advance(k, vx * cos - vy * sin, vx * sin + vy * cos);
     };
     const auto target_vx = hn::LoadU(d, &batch.vx[i]);
     const auto target_vy = hn::LoadU(d, &batch.vy[i]);
@@ -83,6 +89,10 @@ void integrate(critics::Rollout::Motion motion, critics::TrajectoryBatch& batch,
       vy = hn::Min(hn::Max(target_vy, vy + hn::Set(d, motion.fall.y)),
                    vy + hn::Set(d, motion.rise.y));
       step(k);
+    }
+    if (hn::AllTrue(d, vy == hn::Zero(d))) {
+      for (; k < motion.steps; ++k)
+        advance(k, vx * hn::Set(d, cos_yaw[k]), vx * hn::Set(d, sin_yaw[k]));
     }
     for (; k < motion.steps; ++k) step(k);
     store(batch.poses - 1);

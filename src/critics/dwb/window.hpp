@@ -10,6 +10,11 @@
 
 namespace trajudge::critics {
 
+/// The lower left corner of `box`.
+inline Point2 corner_of(const GridFrame& map, const CellBox& box) {
+  return map.origin + map.resolution * Point2{1.0 * box.first.x, 1.0 * box.first.y};
+}
+
 /// The cells that hold every point within `beyond` of a pose of the cycle, as far as the map goes.
 struct ReachableWindow {
   CellBox box;
@@ -42,7 +47,7 @@ class MarkedCells {
   void mark(const GridFrame& map, const ReachableWindow& window, const Predicate& is_marked) {
     box_ = window.box;
     cells_per_metre_ = 1 / map.resolution;
-    corner_ = map.origin + map.resolution * Point2{1.0 * box_.first.x, 1.0 * box_.first.y};
+    corner_ = corner_of(map, box_);
     const std::size_t stride = box_.width + 1;
     window.fill(sums_, stride * (box_.height + 1), 0U);
     const CellBox box = box_;
@@ -58,6 +63,9 @@ class MarkedCells {
 
   bool empty() const { return sums_.back() == 0; }
 
+  /// No marked cell, and no edge of the window, is nearer to `point` than this, in metres.
+  double room_around(Point2 point) const;
+
   /// Those of `candidates` whose bounding boxes hold a marked cell or leave the window.
   CandidateSet suspects(const TrajectoryBatch& batch, CandidateSet candidates) const;
 
@@ -68,16 +76,27 @@ class MarkedCells {
   std::vector<std::uint32_t> sums_;  ///< A summed-area table.
 };
 
+/// How far the candidates of a batch go in one step, at most.
+double longest_step(const TrajectoryBatch& batch, const SamplingOptions& sampling,
+                    const Twist& velocity);
+
+/// How many of the first poses are surely within `room` of the start.
+inline std::size_t poses_within(const TrajectoryBatch& batch, double room, double longest_step) {
+  const auto all = static_cast<double>(batch.poses);
+  if (room <= 0) return 0;
+  return static_cast<std::size_t>(room < all * longest_step ? room / longest_step + 1 : all);
+}
+
 /// The cell of every pose of a batch, as its number in a box of cells; −1 outside.
 class PoseCells {
  public:
   explicit PoseCells(const SamplingOptions& options)
-      : cells_(options.pose_bound() * TrajectoryBatch::capacity) {}
+      : cells_((options.pose_bound() + 1) * TrajectoryBatch::capacity) {}
 
   /// Locates the poses of `candidates` from `first_pose` on.
   void locate(const GridFrame& map, const CellBox& box, const TrajectoryBatch& batch,
               CandidateSet candidates, std::size_t first_pose = 0) {
-    if (candidates.empty()) return;
+    if (candidates.empty() || first_pose == batch.poses) return;
     constexpr std::size_t padding = TrajectoryBatch::padding;
     const std::size_t first = *candidates / padding * padding;
     const std::size_t end = (std::bit_width(candidates.bits) + padding - 1) / padding * padding;
@@ -86,6 +105,8 @@ class PoseCells {
     map.locate(box, &batch.x[at], &batch.y[at], std::span(cells_).subspan(at, batch.x.size() - at),
                end - first, stride_);
   }
+
+  const std::int32_t* row(std::size_t pose) const { return &cells_[pose * stride_]; }
 
   std::int32_t at(std::size_t candidate, std::size_t pose) const {
     return cells_[pose * stride_ + candidate];
