@@ -56,19 +56,20 @@ std::vector<Layer> fan_layers(const replay::PlannedCycle& cycle,
   std::vector<Layer> layers = verdict_layers(result, Pen::thin, Pen::thin);
   // The golden ratio spreads the sample over the grid of twists, whatever its sides.
   const double share = drawn / static_cast<double>(result.candidates.size());
+  const std::vector<std::vector<Pose2>> rollouts = cycle.planner.trajectories();
   for (std::size_t i = 0; i < result.candidates.size(); ++i) {
     const auto row = std::ranges::find(listed, i);
     const critics::ScoredTwist& candidate = result.candidates[i];
     Layer& layer = layer_of(layers, candidate);
     const bool sampled = std::fmod(static_cast<double>(i) * std::numbers::phi, 1.0) < share;
     if (!sampled && row == listed.end() && !layer.traces.empty()) continue;
-    Trace& trace = layer.traces.emplace_back(positions_of(cycle.planner.trajectory(i), 8),
-                                             twist_text(candidate.twist));
+    Trace& trace =
+        layer.traces.emplace_back(positions_of(rollouts[i], 8), twist_text(candidate.twist));
     if (!candidate.rejection) trace.values = {candidate.total};
     if (row != listed.end()) trace.row = row - listed.begin();
   }
   if (result.best) {
-    const Trace chosen{positions_of(cycle.planner.trajectory(*result.best), 8)};
+    const Trace chosen{positions_of(rollouts[*result.best], 8)};
     layers.insert(layers.begin(), {"chosen", Colour::orange, Pen::halo, Role::subject, {chosen}});
   }
   return layers;
