@@ -1,10 +1,33 @@
 #include "trajudge/report/thinning.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <optional>
 
 namespace trajudge::report {
+namespace {
+
+/// The places of the lowest value, the highest and the first gap; 0 where there is none.
+std::array<std::size_t, 3> extremes_of(std::span<const double> values) {
+  double lowest = std::numeric_limits<double>::infinity();
+  double highest = -lowest;
+  std::array<std::size_t, 3> places{};
+  for (std::size_t i = values.size(); i-- > 0;) {
+    if (!std::isfinite(values[i])) {
+      places[2] = i;
+      continue;
+    }
+    places[0] = values[i] <= lowest ? i : places[0];
+    places[1] = values[i] > highest ? i : places[1];
+    lowest = std::min(lowest, values[i]);
+    highest = std::max(highest, values[i]);
+  }
+  return places;
+}
+
+}  // namespace
 
 Thinner::Thinner(std::size_t columns, std::size_t capacity)
     // A single run keeps up to three rows for each column, and must leave room for more.
@@ -88,8 +111,22 @@ Trace Thinner::trace() const {
 Series thinned_series(Series style, std::span<const double> x, std::span<const double> y,
                       std::size_t capacity) {
   Thinner thinner(2, capacity);
-  for (std::size_t i = 0; i < x.size(); ++i) thinner.add({x[i], y[i]});
-  return thinner.series(std::move(style));
+  // Of runs so short that the thinner would join them anyway, it is given only what it could keep.
+  const std::size_t run = x.size() / std::max<std::size_t>(capacity, 1);
+  const std::size_t in_runs = run < 8 ? 0 : x.size() / run * run;
+  for (std::size_t first = 0; first < in_runs; first += run) {
+    std::array<std::size_t, 6> rows{};
+    std::ranges::copy(extremes_of(x.subspan(first, run)), rows.begin());
+    std::ranges::copy(extremes_of(y.subspan(first, run)), rows.begin() + 3);
+    std::ranges::sort(rows);
+    for (const std::size_t row : std::span(rows.begin(), std::ranges::unique(rows).begin())) {
+      thinner.add({x[first + row], y[first + row]});
+    }
+  }
+  for (std::size_t i = in_runs; i < x.size(); ++i) thinner.add({x[i], y[i]});
+  style = thinner.series(std::move(style));
+  style.thinned = style.x.size() < x.size();
+  return style;
 }
 
 void add_span(std::vector<Span>& spans, Span span) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/interruption.hpp"
 #include "report/pages/parts.hpp"
 #include "trajudge/geometry/angle.hpp"
 #include "trajudge/report/thinning.hpp"
@@ -72,6 +73,10 @@ class SmoothSection {
         glitches_(outcome.options.reject_glitches ? outcome.result.set_aside
                                                   : outcome.assessment.suspects) {
     for (double& time : times_) time -= outcome.input.t[0];
+    for (std::size_t order = 0; order <= max_order; ++order) {
+      for (std::size_t k = order; k < times_.size(); ++k)
+        middles_[order].push_back((times_[k - order] + times_[k]) / 2);
+    }
     constexpr std::size_t points_of_page = 600'000;
     const std::size_t lines = 2 * (max_order + 1) * (outcome.assessment.joints.size() + 3);
     points_ = std::min(default_points, points_of_page / lines);
@@ -100,15 +105,11 @@ class SmoothSection {
   }
 
  private:
-  /// Each difference stands in the middle of the frames that it spans.
   Series line(Series style, const std::vector<double>& values, std::size_t order) const {
-    Thinner thinner(2, points_);
-    if (values.size() > order) {
-      const std::vector<double> derivative = smooth::derivative(outcome_.input.t, values, order);
-      for (std::size_t k = 0; k < derivative.size(); ++k)
-        thinner.add({(times_[k] + times_[k + order]) / 2, derivative[k]});
-    }
-    return thinner.series(std::move(style));
+    if (values.size() <= order) return style;
+    allow_interruption();
+    return thinned_series(std::move(style), middles_[order],
+                          smooth::derivative(outcome_.input.t, values, order), points_);
   }
 
   Chart chart(const Channel& channel, std::size_t order) const {
@@ -194,6 +195,8 @@ class SmoothSection {
 
   const Outcome& outcome_;
   std::vector<double> times_;
+  /// A difference of each order stands in the middle of the frames that it spans.
+  std::array<std::vector<double>, max_order + 1> middles_;
   std::vector<double> change_;  ///< The largest of the channels that have their tab.
   std::span<const smooth::Glitch> glitches_;
   std::size_t points_ = 0;
