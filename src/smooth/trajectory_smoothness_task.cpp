@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "smooth/eigen.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/geometry/se3_batch.hpp"
@@ -192,13 +194,16 @@ Eigen::VectorXd TrajectorySmoothnessTask::residual(const Trajectory& state,
 
 auto TrajectorySmoothnessTask::jacobian(const Trajectory& state, Weighting weighting)
     -> const Jacobian& {
+  check_shape(state);
   if (jacobian_.rows() != rows()) {
-    Eigen::VectorXi entries = Eigen::VectorXi::Zero(rows());
-    for_entries(state, [&](Index row, Index, double) { ++entries[row]; });
+    // The entries come row by row, so they are the compressed form as they stand.
     jacobian_.resize(rows(), columns());
-    jacobian_.reserve(entries);
-    for_entries(state, [&](Index row, Index column, double) { jacobian_.insert(row, column) = 0; });
-    jacobian_.makeCompressed();
+    const std::span starts(jacobian_.outerIndexPtr(), static_cast<std::size_t>(rows()) + 1);
+    for_entries(state, [&](Index row, Index, double) { ++starts[row + 1]; });
+    std::partial_sum(starts.begin(), starts.end(), starts.begin());
+    jacobian_.resizeNonZeros(starts.back());
+    int* place = jacobian_.innerIndexPtr();
+    for_entries(state, [&](Index, Index column, double) { *place++ = static_cast<int>(column); });
   }
   double* next = jacobian_.valuePtr();
   for_entries(state, [&](Index row, Index, double value) {
