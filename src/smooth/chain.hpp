@@ -54,6 +54,13 @@ class Timeline {
         step_((t.back() - t.front()) / static_cast<double>(t.size() - 1)),
         rate_(1 / step_) {}
 
+  /// Some of the frames. Time is still counted in the mean steps of the whole.
+  Timeline part(std::size_t first, std::size_t count) const {
+    Timeline part = *this;
+    part.t_ = t_.subspan(first, count);
+    return part;
+  }
+
   std::span<const double> stamps() const { return t_; }
   std::size_t frames() const { return t_.size(); }
   /// The mean, in s.

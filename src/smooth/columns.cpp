@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <memory>
 
+#include "smooth/windows.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/thread_arena.hpp"
 
@@ -89,8 +90,8 @@ void check_column(const Columns& columns, const ColumnTask& task, std::string_vi
 
 HWY_EXPORT(solve_in_lanes);
 
-void solve_each(const Columns& columns, std::span<ColumnTask> tasks,
-                FunctionRef<void(double)> done) {
+void solve_whole(const Columns& columns, std::span<ColumnTask> tasks,
+                 FunctionRef<void(double)> done) {
   if (!tasks.empty()) HWY_DYNAMIC_DISPATCH(solve_in_lanes)(columns, tasks, done);
 }
 
@@ -101,13 +102,13 @@ std::vector<double> solve_all(const Columns& columns, std::span<const Penalty> p
   std::vector<Penalty> sorted(penalties.begin(), penalties.end());
   std::ranges::nth_element(sorted, sorted.begin() + std::ssize(sorted) / 2);
   const Penalty common = sorted[sorted.size() / 2];
-  std::vector<double> costs(penalties.size(), std::nan(""));
-  if (!columns.pins.any()) costs = SharedFactor(columns.time, common).solve(columns.y, columns.x);
+  std::vector<double> costs = SharedFactor(columns.time, common).solve(columns.y, columns.x);
 
   std::vector<ColumnTask> tasks;
   for (std::size_t j = 0; j < penalties.size(); ++j) {
-    if (std::isfinite(costs[j]) && penalties[j] == common) continue;
-    tasks.push_back({j, penalties[j]});
+    const bool presolved = std::isfinite(costs[j]) && penalties[j] == common;
+    if (presolved && !columns.pins.any()) continue;
+    tasks.push_back({.column = j, .penalty = penalties[j], .presolved = presolved});
     if (!std::isfinite(costs[j])) check_column(columns, tasks.back(), label(j));
   }
   solve_each(columns, tasks, [](double) {});

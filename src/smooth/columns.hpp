@@ -65,14 +65,17 @@ struct ColumnTask {
   Penalty penalty{};
   Limits limits;
   std::vector<double> trust;  ///< If not empty, a factor on each frame's squared data weight.
+  /// The column of `x` is the optimum already, but for any pins, limits and factors of trust.
+  bool presolved = false;
 
-  double cost = 0;        ///< Filled in by the solve, like the next.
+  double cost = 0;        ///< Filled in by the solve, like the next; not always under `trust`.
   bool converged = true;  ///< Only limits need iterations.
 };
 
-/// Solves `tasks`, one in each vector lane. `done` is told their share now and then.
-void solve_each(const Columns& columns, std::span<ColumnTask> tasks,
-                FunctionRef<void(double)> done);
+/// Solves `tasks` over all frames at once, one in each vector lane. `done` is told their share now
+/// and then.
+void solve_whole(const Columns& columns, std::span<ColumnTask> tasks,
+                 FunctionRef<void(double)> done);
 
 /// Solves every column without limits, and returns the costs. Throws Error, starting with
 /// `label(column)`, for one whose values do not determine a result.

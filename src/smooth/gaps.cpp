@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 #include <optional>
+#include <vector>
 
 namespace trajudge::smooth {
 
@@ -27,11 +28,15 @@ double unwrapped(double angle, double before) {
   return angle - turn * std::ceil((angle - before) / turn - 0.5);
 }
 
-void unwrap(std::span<double> values, std::size_t width, std::size_t column) {
-  std::optional<double> before;
-  for (std::size_t at = column; at < values.size(); at += width) {
-    if (!std::isfinite(values[at])) continue;
-    before = values[at] = unwrapped(values[at], before.value_or(values[at]));
+void unwrap(std::span<double> values, std::size_t width, std::span<const std::size_t> columns) {
+  std::vector<double> before(width, std::nan(""));
+  for (std::size_t row = 0; row < values.size(); row += width) {
+    for (const std::size_t column : columns) {
+      double& value = values[row + column];
+      if (!std::isfinite(value)) continue;
+      if (std::abs(value - before[column]) > 3) value = unwrapped(value, before[column]);
+      before[column] = value;
+    }
   }
 }
 

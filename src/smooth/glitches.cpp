@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "smooth/windows.hpp"
+
 namespace trajudge::smooth {
 namespace {
 
@@ -128,7 +130,8 @@ std::vector<Glitch> reweight(const Columns& columns, std::span<const Penalty> pe
   std::map<std::size_t, std::size_t> task_of;
   for (const Stretch& stretch : stretches) {
     if (task_of.try_emplace(stretch.column, tasks.size()).second) {
-      tasks.push_back({stretch.column, penalties[stretch.column], {}, std::vector(frames, 1.0)});
+      tasks.push_back(
+          {stretch.column, penalties[stretch.column], {}, std::vector(frames, 1.0), true});
     }
   }
   for (int round = 0; round < rounds; ++round) {

@@ -10,6 +10,7 @@
 
 #include <limits>
 
+#include "base/interruption.hpp"
 #include "smooth/lane_chain-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -26,6 +27,7 @@ class InteriorPoint {
     Lanes cost = chain.cost();
     LaneMask running = Lanes(0) < gap_;
     for (int iteration = 0; iteration < max_iterations && any(running); ++iteration) {
+      allow_interruption();
       predict();
       const Lanes length = correct();
       // Limits that cannot be met show as steps that shrink to nothing.

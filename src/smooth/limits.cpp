@@ -5,19 +5,12 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/interruption.hpp"
+#include "smooth/windows.hpp"
 #include "trajudge/base/error.hpp"
-#include "trajudge/smooth/roughness.hpp"
 
 namespace trajudge::smooth {
 namespace {
-
-bool complies(const Roughness& roughness, const Limits& limits) {
-  bool within = roughness.lowest >= limits.lower && roughness.highest <= limits.upper;
-  for (std::size_t p = 0; p < max_order; ++p) {
-    within = within && roughness.derivative[p].peak <= limits.derivative[p];
-  }
-  return within;
-}
 
 /// The least time that each order of divided difference divides by.
 Levels<double> shortest_spans(std::span<const double> t) {
@@ -159,6 +152,14 @@ class LimitedJoint {
 
 }  // namespace
 
+bool complies(const Roughness& roughness, const Limits& limits) {
+  bool within = roughness.lowest >= limits.lower && roughness.highest <= limits.upper;
+  for (std::size_t p = 0; p < max_order; ++p) {
+    within = within && roughness.derivative[p].peak <= limits.derivative[p];
+  }
+  return within;
+}
+
 void hold_limits(const Columns& columns, std::span<const Penalty> penalties, const Options& options,
                  std::span<double> costs, Result& result, FunctionRef<void(double)> done) {
   const auto limited = [](const JointOptions& joint) { return joint.limits != Limits(); };
@@ -173,10 +174,11 @@ void hold_limits(const Columns& columns, std::span<const Penalty> penalties, con
     if (complies(roughness[j], options.joints[j].limits)) continue;
     const auto& joint = joints.emplace_back(columns, options, j, rounding_of(roughness[j], spans));
     if (columns.pins.any()) joint.check_pins();
-    tasks.push_back({j, penalties[j], joint.safe_limits()});
+    tasks.push_back({j, penalties[j], joint.safe_limits(), {}, true});
   }
   solve_each(columns, tasks, done);
   for (std::size_t i = 0; i < tasks.size(); ++i) {
+    allow_interruption();
     joints[i].finish(tasks[i], result);
     costs[tasks[i].column] = tasks[i].cost;
   }

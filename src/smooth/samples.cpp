@@ -6,11 +6,13 @@ namespace trajudge::smooth {
 
 Samples::Samples(const MotionView& input, const Options& options) : input_(input) {
   if (!input.base.empty()) base.emplace(input.base);
+  std::vector<std::size_t> continuous;
   for (std::size_t j = 0; j < options.joints.size(); ++j) {
-    if (!options.joints[j].continuous) continue;
-    copy_joints();
-    unwrap(changed_, options.joints.size(), j);
+    if (options.joints[j].continuous) continuous.push_back(j);
   }
+  if (continuous.empty()) return;
+  copy_joints();
+  unwrap(changed_, options.joints.size(), continuous);
 }
 
 void Samples::remove_joint_value(std::size_t frame, std::size_t joint) {

@@ -106,6 +106,67 @@ TEST(Smoother, RefusesWithJointAndFrame) {
   EXPECT_THAT([&] { smooth(motion.view(), {.cutoff_hz = 51}); }, refuses("half the frame rate"));
 }
 
+/// The motion of `count` frames from `first` on.
+MotionView excerpt(const Motion& motion, std::size_t first, std::size_t count) {
+  const std::size_t width = motion.view().joint_count();
+  return {std::span(motion.t).subspan(first, count),
+          std::span(motion.joints).subspan(first * width, count * width)};
+}
+
+double cost_of(const MotionView& input, const MotionView& output, double jerk_weight) {
+  double squares = 0;
+  for (std::size_t i = 0; i < input.joints.size(); ++i) {
+    if (!std::isnan(input.joints[i])) squares += std::pow(output.joints[i] - input.joints[i], 2);
+  }
+  for (std::size_t j = 0; j < input.joint_count(); ++j) {
+    for (const double jerk : derivative(input.t, output.joint(j), 3))
+      squares += std::pow(jerk_weight * jerk, 2);
+  }
+  return squares / 2;
+}
+
+TEST(Smoother, GivesALongMotionWhatItGivesEachPartOfIt) {
+  constexpr std::size_t frames = 16'000;
+  constexpr std::size_t width = 4;
+  Motion motion = noisy_sines(frames, width, 0.01);
+  for (std::size_t k = 500; k < frames; k += 97) motion.joints[k * width] = std::nan("");
+  for (std::size_t k = 1700; k < frames; k += 3777) motion.joints[k * width + 1] += 3;
+  Options options{.cutoff_hz = 15, .joints = std::vector<JointOptions>(width)};
+  options.joints[1].limits = {-1.1, 1.1};
+  options.joints[2].limits = {-0.9, 0.9, {5.5, Limits::none, Limits::none}};
+  options.pin_start = options.pin_end = 1;
+  motion.joints[2] = motion.joints[(frames - 1) * width + 2] = 0;
+  const Result result = smooth(motion.view(), options);
+  const MotionView output{motion.t, result.joints};
+  const double weight = weights_for_cutoff(15, 3, 0.01).derivative[2];
+  EXPECT_NEAR(result.cost() / cost_of(motion.view(), output, weight), 1, 1e-9);
+
+  constexpr std::size_t length = 2000;
+  for (std::size_t first = 0; first + length <= frames; first += length / 2) {
+    options.pin_start = first == 0 ? 1 : 0;
+    options.pin_end = first + length == frames ? 1 : 0;
+    const Result part = smooth(excerpt(motion, first, length), options);
+    const std::size_t from = options.pin_start == 1 ? 0 : length / 4;
+    const std::size_t to = options.pin_end == 1 ? length : 3 * length / 4;
+    EXPECT_LT(largest_difference(std::span(part.joints).first(to * width).subspan(from * width),
+                                 output.joints.subspan((first + from) * width)),
+              1e-6)
+        << first;
+  }
+}
+
+TEST(Smoother, LetsALimitTieTheEndsOfALongMotionTogether) {
+  Motion motion = noisy_sines(16'000, 1, 0);
+  std::vector<double> expected;
+  for (std::size_t k = 0; k < motion.t.size(); ++k) {
+    motion.joints[k] = 2 * motion.t[k];
+    expected.push_back(motion.t[k] + motion.t.back() / 2);
+  }
+  const Limits limits{.derivative = {1, Limits::none, Limits::none}};
+  const Result result = smooth(motion.view(), {.cutoff_hz = 15, .joints = {{.limits = limits}}});
+  EXPECT_LT(largest_difference(result.joints, expected), 1e-4);
+}
+
 TEST(Streaming, ApproachesTheBatchAsTheLagGrowsAndNeverAllocates) {
   Motion motion = noisy_sines(400, 5, 0.02, 0.3);
   motion.joints[333] = std::nan("");
