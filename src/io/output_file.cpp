@@ -10,6 +10,7 @@
 #include <system_error>
 #include <utility>
 
+#include "base/interruption.hpp"
 #include "trajudge/base/error.hpp"
 
 namespace trajudge::io {
@@ -58,6 +59,7 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
+  allow_interruption();
   if (!bytes.empty() && std::fwrite(bytes.data(), bytes.size(), 1, file_) != 1) fail();
   size_ += bytes.size();
 }

@@ -8,6 +8,8 @@
 #include <memory>
 #include <utility>
 
+#include "base/interruption.hpp"
+
 namespace trajudge::critics {
 namespace {
 
@@ -102,6 +104,7 @@ class Search {
     std::uint64_t estimate = least_cost(start, goal_);
     queue_.push({start, 0}, estimate);
     for (; !queue_.empty() && !is_settled(goal_); ++estimate) {
+      if (estimate % 256 == 0) allow_interruption();
       while (queue_.has(estimate) && !is_settled(goal_)) {
         const auto [cell, move] = queue_.pop(estimate);
         if (!is_settled(cell)) settle(cell, move, estimate);
