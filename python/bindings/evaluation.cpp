@@ -21,12 +21,14 @@ nb::tuple evaluation_of(nb::handle reference, nb::handle estimate, const nb::dic
   without_gil([&](Call& call) {
     PoseSeries truth = fixed.read(call);
     PoseSeries judged = moving.read(call);
+    call.poll();
     if (fixed.is_same_topic(moving)) {
       throw Error(truth.name + " would be both reference and estimate; pass (bag, topic) for each");
     }
     done->poses = evaluate::match(std::move(truth), std::move(judged), matching, call.warnings);
     call.poll();
     done->result = judge(done->poses, call.warnings);
+    call.poll();
     if (page.wanted()) page.write(draw(std::span(done.get(), 1), matching), call.warnings);
   });
   const auto printout = [=] {

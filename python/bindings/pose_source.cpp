@@ -1,13 +1,12 @@
 #include "pose_source.hpp"
 
-#include <algorithm>
-#include <array>
 #include <cmath>
 #include <numbers>
-#include <numeric>
 
 #include "files.hpp"
 #include "io/poses/matrices.hpp"
+#include "large_buffers.hpp"
+#include "trajectory/pose_rows.hpp"
 
 namespace trajudge::python {
 namespace {
@@ -33,64 +32,12 @@ std::optional<Stamp> rough_stamp(double seconds) {
   return std::chrono::seconds(whole) + Stamp(static_cast<std::int64_t>(fraction * 1e9));
 }
 
-/// Rows of an optional time, a position and an optional quaternion, if they are so plainly sound
-/// that a PoseCollector would have nothing to say. This is much quicker than it.
-template <bool timed, bool oriented>
-std::optional<PoseSeries> plain_series(std::span<const double> rows) {
-  constexpr std::size_t first = timed ? 1 : 0;
-  constexpr std::size_t width = first + (oriented ? 7 : 3);
-  constexpr std::size_t block = 128;
-  const std::size_t count = rows.size() / width;
-  PoseSeries poses{.has_orientations = oriented};
-  const std::array columns{&poses.x,  &poses.y,  &poses.z,  &poses.qx,
-                           &poses.qy, &poses.qz, &poses.qw, &poses.times};
-  for (std::size_t c = 0; c < 7 + first; ++c) columns[c]->reserve(count);
-  std::array<std::array<double, block>, 8> staged;
-  auto& [x, y, z, qx, qy, qz, qw, t] = staged;
-  double before = -4e9;
-  for (std::size_t start = 0; start < count; start += block) {
-    const std::size_t size = std::min(block, count - start);
-    for (std::size_t i = 0; i < size; ++i) {
-      const double* const row = &rows[(start + i) * width];
-      Pose pose{{row[first], row[first + 1], row[first + 2]}, {}};
-      if constexpr (oriented)
-        pose.rotation = {row[width - 4], row[width - 3], row[width - 2], row[width - 1]};
-      const double square = dot(pose.rotation, pose.rotation);
-      const bool sound =
-          square > 0.25 && square < 4 && dot(pose.translation, pose.translation) < 1e100;
-      if (!sound) return std::nullopt;
-      if (timed && !(row[0] - std::exchange(before, row[0]) > 1e-8)) return std::nullopt;
-      const Quaternion q = normalized(pose.rotation);
-      std::tie(x[i], y[i], z[i], t[i]) =
-          std::tie(row[first], row[first + 1], row[first + 2], row[0]);
-      std::tie(qx[i], qy[i], qz[i], qw[i]) = std::tie(q.x, q.y, q.z, q.w);
-    }
-    for (std::size_t c = 0; c < 7 + first; ++c) {
-      columns[c]->insert(columns[c]->end(), staged[c].data(), staged[c].data() + size);
-    }
+PoseSeries with_room(const std::string& name, std::size_t count) {
+  PoseSeries s{.name = name};
+  for (auto* column : {&s.x, &s.y, &s.z, &s.qx, &s.qy, &s.qz, &s.qw, &s.times}) {
+    reserve_large(*column, count);
   }
-  if (count == 0 || before > 4e9) return std::nullopt;
-  if (!timed) {
-    poses.frames.resize(count);
-    std::iota(poses.frames.begin(), poses.frames.end(), 0);
-    poses.source_rows = count;
-  }
-  return poses;
-}
-
-std::optional<PoseSeries> plain_series(const Array& rows) {
-  switch (rows.shape(1)) {
-    case 3:
-      return plain_series<false, false>(span_of(rows));
-    case 4:
-      return plain_series<true, false>(span_of(rows));
-    case 7:
-      return plain_series<false, true>(span_of(rows));
-    case 8:
-      return plain_series<true, true>(span_of(rows));
-    default:
-      return std::nullopt;
-  }
+  return s;
 }
 
 }  // namespace
@@ -122,12 +69,11 @@ PoseSeries Source::read(Call& call) {
 }
 
 PoseSeries Source::collect(Call& call) const {
-  if (std::optional<PoseSeries> plain = plain_series(rows_)) {
-    plain->name = role_;
-    return std::move(*plain);
-  }
   const std::size_t count = rows_.shape(0);
   const std::size_t width = rows_.shape(1);
+  if (auto sound = series_of_sound_rows(span_of(rows_), width, with_room(role_, count))) {
+    return std::move(*sound);
+  }
   const std::size_t timed = width == 4 || width == 8 ? 1 : 0;
   PoseCollector collector(role_, count);
   for (std::size_t i = 0; i < count; ++i) {

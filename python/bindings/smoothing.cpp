@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "files.hpp"
+#include "large_buffers.hpp"
 #include "report.hpp"
 #include "trajudge/jobs/smooth.hpp"
 #include "trajudge/report/pages/smooth.hpp"
@@ -79,7 +80,8 @@ nb::tuple smooth_arrays(const nb::kwargs& given) {
   without_gil([&](Call& call) {
     options.progress = [&](double /*share*/) { call.poll(); };
     const smooth::MotionView input{span_of(times), span_of(values), base};
-    result = smooth::smooth(input, options);
+    reserve_large(result.joints, values.size());
+    smooth::smooth(input, options, result);
     call.warnings = result.warnings;
     if (page.wanted()) page.write(section_of(input, options, result), call.warnings);
   });

@@ -1,4 +1,5 @@
 // The residuals and Jacobians that users put into their own solvers.
+#include "large_buffers.hpp"
 #include "support.hpp"
 #include "trajudge/smooth/smoothness_task.hpp"
 #include "trajudge/smooth/trajectory_smoothness_task.hpp"
@@ -23,10 +24,21 @@ FrameMatrix matrix_of(const Array& array) {
 
 template <class Number>
 nb::object copied(const Number* first, Eigen::Index count) {
-  return to_numpy(std::vector<Number>(first, first + count));
+  std::vector<Number> numbers;
+  reserve_large(numbers, static_cast<std::size_t>(count));
+  numbers.assign(first, first + count);
+  return to_numpy(std::move(numbers));
 }
 
 nb::object copied(const Eigen::VectorXd& vector) { return copied(vector.data(), vector.size()); }
+
+/// The arguments of SciPy's csr_matrix.
+nb::tuple to_csr(const TrajectorySmoothnessTask::Jacobian& matrix) {
+  return nb::make_tuple(nb::make_tuple(copied(matrix.valuePtr(), matrix.nonZeros()),
+                                       copied(matrix.innerIndexPtr(), matrix.nonZeros()),
+                                       copied(matrix.outerIndexPtr(), matrix.rows() + 1)),
+                        nb::make_tuple(matrix.rows(), matrix.cols()));
+}
 
 /// `base` has a row for each frame, or none.
 smooth::Trajectory trajectory_of(const Array& joints, const Array& base) {
@@ -62,13 +74,12 @@ void bind_frame_task(nb::module_& module) {
            [](const SmoothnessTask& task, const Array& joints, const Array& base, bool weighted) {
              return copied(task.residual(configuration_of(joints, base), Weighting{weighted}));
            })
-      .def("jacobian", [](const SmoothnessTask& task, const Array& joints, const Array& base,
-                          bool weighted) {
-        const FrameMatrix rows = task.jacobian(configuration_of(joints, base), Weighting{weighted});
-        return to_numpy(
-            std::vector(rows.data(), rows.data() + rows.size()),
-            {static_cast<std::size_t>(rows.rows()), static_cast<std::size_t>(rows.cols())});
-      });
+      .def("jacobian",
+           [](const SmoothnessTask& task, const Array& joints, const Array& base, bool weighted) {
+             const Eigen::MatrixXd rows =
+                 task.jacobian(configuration_of(joints, base), Weighting{weighted});
+             return to_csr(rows.sparseView());
+           });
 }
 
 void make_trajectory_task(TrajectorySmoothnessTask* task, const Array& joints, const Array& base,
@@ -93,16 +104,12 @@ nb::object trajectory_residual(const TrajectorySmoothnessTask& task, const Array
   return copied(residual);
 }
 
-/// The arguments of SciPy's csr_matrix.
 nb::tuple trajectory_jacobian(TrajectorySmoothnessTask& task, const Array& joints,
                               const Array& base, bool weighted) {
   const TrajectorySmoothnessTask::Jacobian* matrix = nullptr;
   without_gil(
       [&](Call&) { matrix = &task.jacobian(trajectory_of(joints, base), Weighting{weighted}); });
-  return nb::make_tuple(nb::make_tuple(copied(matrix->valuePtr(), matrix->nonZeros()),
-                                       copied(matrix->innerIndexPtr(), matrix->nonZeros()),
-                                       copied(matrix->outerIndexPtr(), matrix->rows() + 1)),
-                        nb::make_tuple(matrix->rows(), matrix->cols()));
+  return to_csr(*matrix);
 }
 
 }  // namespace

@@ -41,6 +41,7 @@ nb::tuple traj(const std::vector<std::pair<nb::handle, std::string>>& given,
     std::vector<jobs::PoseSource> files;
     for (Source& source : sources) {
       series.push_back(source.read(call));
+      call.poll();
       files.push_back(source.file());
       if (files.back().path.empty()) files.back().topic = series.back().name;
     }

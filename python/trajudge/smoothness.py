@@ -81,8 +81,8 @@ class SmoothnessTask:
         self, q: ArrayLike, base: ArrayLike | None = None, *, weighted: bool = True
     ) -> "csr_matrix":
         """That of `residual`. It needs SciPy."""
-        rows = self._task.jacobian(*_state(q, base), bool(weighted))
-        return optional_module("scipy.sparse").csr_matrix(rows)
+        arrays, shape = self._task.jacobian(*_state(q, base), bool(weighted))
+        return optional_module("scipy.sparse").csr_matrix(arrays, shape=shape)
 
 
 class TrajectorySmoothnessTask:

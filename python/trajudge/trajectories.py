@@ -1,7 +1,6 @@
 """Describing, editing and converting trajectories, and comparing saved results."""
 
 import functools
-import pathlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal
@@ -22,6 +21,8 @@ from .evaluation import Pairing, matching_options
 from .poses import Poses, PoseSource, pose_source
 
 if TYPE_CHECKING:
+    import pathlib
+
     from matplotlib.axes import Axes
     from pandas import DataFrame
     from typing_extensions import Unpack
@@ -39,7 +40,7 @@ class Trajectories:
     """
 
     poses: list[Poses]
-    written: list[pathlib.Path]
+    written: "list[pathlib.Path]"
     _lines: bytes
     _text: str
 

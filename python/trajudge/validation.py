@@ -1,5 +1,6 @@
 """What the validator finds."""
 
+import bisect
 import functools
 import itertools
 from dataclasses import dataclass
@@ -63,7 +64,9 @@ class Validation:
     def findings_of(self, candidate: int) -> list[Finding]:
         """Those of the candidate with this index."""
         index = range(len(self.risk))[candidate]
-        return [self._finding(*row) for row in self._rows[self._rows[:, 0] == index].tolist()]
+        owners = self._rows[:, 0]
+        rows = self._rows[bisect.bisect_left(owners, index) : bisect.bisect_right(owners, index)]
+        return [self._finding(*row) for row in rows.tolist()]
 
     def _finding(self, *row: float) -> Finding:
         candidate, kind, risk, time, value, limit, other, shadow = row

@@ -123,3 +123,12 @@ def test_a_bad_row_changes_nothing_in_the_others(columns):
     with pytest.warns(tj.InputWarning, match="dropped 1 row"):
         (flawed,) = tj.traj(np.vstack([poses, np.nan * poses[0]])).poses
     assert tj.traj(poses).poses[0].to_array().tolist() == flawed.to_array().tolist()
+
+
+@pytest.mark.parametrize("row", [0, 127, 128, 598])
+@pytest.mark.parametrize(("column", "value"), [(0, np.nan), (2, np.inf), (5, np.nan)])
+def test_a_bad_value_is_found_in_any_row(row, column, value):
+    poses = circle_and_estimate()[0][:599]
+    poses[row, column] = value
+    with pytest.warns(tj.InputWarning, match=rf"\[{row}\]: dropped 1 row"):
+        assert len(tj.traj(poses).poses[0]) == 598
