@@ -22,7 +22,15 @@ LAYERS = [
 ]
 LAYER_OF = {part: number for number, parts in enumerate(LAYERS, 1) for part in parts}
 LAST_CORE_LAYER = LAYER_OF["replay"]
-CORE_LIBRARIES = ("Eigen/", "unsupported/Eigen/", "fmt/", "hwy/", "oneapi/tbb/", "polyclipping/")
+CORE_LIBRARIES = (
+    "Eigen/",
+    "unsupported/Eigen/",
+    "fmt/",
+    "hwy/",
+    "oneapi/tbb/",
+    "polyclipping/",
+    "sched.h",
+)
 FILE_HEADERS = {"filesystem", "fstream", "iostream"}
 PARSER = Path("cli/parser.cpp")
 INCLUDE = re.compile(r'\s*#\s*(?:include|define\s+HWY_TARGET_INCLUDE)\s*[<"]([^>"]+)[>"]')
