@@ -8,6 +8,7 @@ option(TRAJUDGE_BUILD_TESTS "Build the tests and examples" OFF)
 option(TRAJUDGE_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 option(TRAJUDGE_INSTALL "Add the rules for cmake --install and CPack" ${PROJECT_IS_TOP_LEVEL})
 option(TRAJUDGE_WITH_CERES "Build the example and the benchmark that need Ceres" OFF)
+option(TRAJUDGE_QUICK_START "Link the program with static format libraries, to start sooner" OFF)
 option(TRAJUDGE_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(TRAJUDGE_SANITIZE "" CACHE STRING "Value for -fsanitize=, such as address,undefined")
 
