@@ -72,9 +72,13 @@ void transform_left(PoseSeries& poses, const Similarity& transform) {
   const auto [shift, turn] = transform.motion;
   const Matrix3 matrix = to_matrix(turn);
   const Quaternion body_turn = poses.has_orientations ? turn : Quaternion{};
+  const double scale = transform.scale;
+  // With so few columns in a loop, the compiler checks them for overlap and vectorises it.
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    poses.set_pose(i, {transform.scale * (matrix * poses.position(i)) + shift,
-                       body_turn * poses.orientation(i)});
+    poses.set_position(i, scale * (matrix * poses.position(i)) + shift);
+  }
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    poses.set_orientation(i, body_turn * poses.orientation(i));
   }
 }
 

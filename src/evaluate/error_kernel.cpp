@@ -32,6 +32,8 @@ BasicPose<Lanes> poses_at(const PoseSeries& poses, const Indices& indices) {
 HWY_FLATTEN void measure_chunk(const evaluate::MatchedPoses& poses,
                                std::span<const IndexPair> pairs, std::size_t first,
                                std::size_t count, bool logarithm, ErrorChunk& chunk) {
+  // Two short loops run faster than one long one, which would wait on its own results.
+  std::array<BasicPose<Lanes>, ErrorChunk::capacity / Lanes::count> errors;
   for (std::size_t k = 0; k < count; k += Lanes::count) {
     Indices from{};
     Indices to{};
@@ -46,11 +48,15 @@ HWY_FLATTEN void measure_chunk(const evaluate::MatchedPoses& poses,
       reference = between(poses_at(poses.reference, from), reference);
       estimate = between(poses_at(poses.estimate, from), estimate);
     }
-    const BasicPose<Lanes> error = between(reference, estimate);
-    BasicTwist<Lanes> twist{
-        pairs.empty() ? estimate.translation - reference.translation : error.translation,
-        so3_log(error.rotation)};
-    if (logarithm) twist = se3_log(error);
+    BasicPose<Lanes>& error = errors[k / Lanes::count];
+    error = between(reference, estimate);
+    if (pairs.empty() && !logarithm)
+      error.translation = estimate.translation - reference.translation;
+  }
+  for (std::size_t k = 0; k < count; k += Lanes::count) {
+    const BasicPose<Lanes>& error = errors[k / Lanes::count];
+    const BasicTwist<Lanes> twist =
+        logarithm ? se3_log(error) : BasicTwist<Lanes>{error.translation, so3_log(error.rotation)};
     const std::array<Lanes, 6> axes = twist.to_array();
     for (std::size_t axis = 0; axis < axes.size(); ++axis) axes[axis].store(&chunk.axes[axis][k]);
     norm(twist.translation).store(&chunk.distance[k]);

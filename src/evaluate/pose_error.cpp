@@ -88,10 +88,14 @@ double value_of(const ErrorChunk& chunk, std::size_t k, const ErrorOptions& opti
 
 void append_chunk(const ErrorChunk& chunk, std::size_t count, const ErrorOptions& options,
                   PoseErrors& errors) {
-  for (std::size_t k = 0; k < count; ++k) {
-    errors.error.values.push_back(value_of(chunk, k, options));
-    errors.rotation_deg.values.push_back(chunk.angle[k] * degrees_per_radian);
-  }
+  std::array<double, ErrorChunk::capacity> part;
+  const auto append = [&](std::vector<double>& values, const auto& value) {
+    for (std::size_t k = 0; k < count; ++k) part[k] = value(k);
+    values.insert(values.end(), part.begin(), part.begin() + count);
+  };
+  append(errors.error.values, [&](std::size_t k) { return value_of(chunk, k, options); });
+  append(errors.rotation_deg.values,
+         [&](std::size_t k) { return chunk.angle[k] * degrees_per_radian; });
   for (std::size_t axis = 0; axis < chunk.axes.size(); ++axis) {
     const auto values = std::span(chunk.axes[axis]).first(count);
     errors.axis_rmse[axis] +=

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include "trajudge/base/error.hpp"
@@ -49,20 +51,22 @@ double median_of(std::span<const double> values) {
 
 Statistics statistics_of(std::span<const double> values) {
   if (values.empty()) throw Error("there are no values to take statistics of");
-  Statistics stats{.median = median_of(values), .min = values[0], .max = values[0]};
-  double sum = 0;
-  for (const double value : values) {
-    sum += value;
-    stats.sse += value * value;
-    stats.min = std::min(stats.min, value);
-    stats.max = std::max(stats.max, value);
-  }
   const auto count = static_cast<double>(values.size());
-  stats.mean = sum / count;
+  // The standard reductions may regroup their terms, so no addition waits for the one before.
+  const auto sum_of = [&](const auto& term) {
+    return std::transform_reduce(values.begin(), values.end(), 0.0, std::plus(), term);
+  };
+  const auto extreme = [&](const auto& choose) {
+    return std::reduce(values.begin(), values.end(), values[0], choose);
+  };
+  Statistics stats{.median = median_of(values)};
+  stats.min = extreme([](double a, double b) { return std::min(a, b); });
+  stats.max = extreme([](double a, double b) { return std::max(a, b); });
+  stats.mean = sum_of([](double value) { return value; }) / count;
+  stats.sse = sum_of([](double value) { return value * value; });
   stats.rmse = std::sqrt(stats.sse / count);
-  double spread = 0;
-  for (const double value : values) spread += (value - stats.mean) * (value - stats.mean);
-  stats.std = std::sqrt(spread / count);
+  const auto from_mean = [&](double value) { return (value - stats.mean) * (value - stats.mean); };
+  stats.std = std::sqrt(sum_of(from_mean) / count);
   return stats;
 }
 

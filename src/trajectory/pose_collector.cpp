@@ -98,12 +98,12 @@ bool PoseCollector::add_pose(std::size_t origin, const Pose& pose, bool usable) 
     if (dropped_++ == 0) first_dropped_ = origin;
     return false;
   }
-  series_.push_back({pose.translation, normalized(pose.rotation)});
+  series_.push_back(pose);
   origins_.push_back(origin);
   return true;
 }
 
-bool PoseCollector::add(std::size_t origin, std::optional<Stamp> stamp, double seconds,
+bool PoseCollector::add(std::size_t origin, const std::optional<Stamp>& stamp, double seconds,
                         const Pose& pose) {
   if (!add_pose(origin, pose, stamp.has_value())) return false;
   if (series_.times.empty()) {
@@ -131,6 +131,9 @@ PoseSeries PoseCollector::finish(Locate locate, Warnings& warnings) && {
     warnings.add(message);
   }
   if (series_.size() == 0) throw Error(fmt::format("{}: has no poses", series_.name));
+  for (std::size_t i = 0; i < series_.size(); ++i) {
+    series_.set_orientation(i, normalized(series_.orientation(i)));
+  }
   const Ordering ordering{series_, origins_, locate, warnings};
   ordering.sort_by(series_.stamps, "time");
   ordering.sort_by(series_.frames, "frame index");

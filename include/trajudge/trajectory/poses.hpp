@@ -44,14 +44,20 @@ struct PoseSeries {
     return stamps.empty() ? stamp_from_seconds(times[i]) : stamps[i];
   }
 
+  void set_position(std::size_t i, const Vector3& position) {
+    x[i] = position.x;
+    y[i] = position.y;
+    z[i] = position.z;
+  }
+  void set_orientation(std::size_t i, const Quaternion& orientation) {
+    qx[i] = orientation.x;
+    qy[i] = orientation.y;
+    qz[i] = orientation.z;
+    qw[i] = orientation.w;
+  }
   void set_pose(std::size_t i, const Pose& pose) {
-    x[i] = pose.translation.x;
-    y[i] = pose.translation.y;
-    z[i] = pose.translation.z;
-    qx[i] = pose.rotation.x;
-    qy[i] = pose.rotation.y;
-    qz[i] = pose.rotation.z;
-    qw[i] = pose.rotation.w;
+    set_position(i, pose.translation);
+    set_orientation(i, pose.rotation);
   }
 
   /// Appends to the seven columns of the pose only.
@@ -81,9 +87,9 @@ class PoseCollector {
 
   explicit PoseCollector(std::string name, std::size_t expected_poses = 0);
 
-  /// Each normalises the quaternion. They leave out a pose with a value that is not finite or a
-  /// quaternion of zeros, and then return false. `origin` is the caller's number for it.
-  bool add(std::size_t origin, std::optional<Stamp> stamp, double seconds, const Pose& pose);
+  /// They leave out a pose with a value that is not finite or a quaternion of zeros, and then
+  /// return false. `origin` is the caller's number for it.
+  bool add(std::size_t origin, const std::optional<Stamp>& stamp, double seconds, const Pose& pose);
   bool add_frame(std::size_t origin, std::int64_t frame, const Pose& pose);
 
   /// For the pose that was added last.
@@ -91,8 +97,9 @@ class PoseCollector {
     series_.covariances.push_back(covariance);
   }
 
-  /// Sorts poses that are merely out of order. Throws Error if there is none, if time starts
-  /// again, or if so many share a stamp that the stamps must have lost their digits.
+  /// Normalises the quaternions, and sorts poses that are merely out of order. Throws Error if
+  /// there is none, if time starts again, or if so many share a stamp that the stamps must have
+  /// lost their digits.
   PoseSeries finish(Locate locate, Warnings& warnings) &&;
 
  private:
