@@ -17,4 +17,5 @@ set(unwanted_targets "HWY_SSSE3|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE
 if(TRAJUDGE_SANITIZE)
   string(APPEND unwanted_targets "|HWY_AVX3|HWY_SSE4")
 endif()
-target_compile_definitions(trajudge_core PRIVATE "HWY_DISABLED_TARGETS=(${unwanted_targets})")
+set(kernel_targets "HWY_DISABLED_TARGETS=(${unwanted_targets})")
+target_compile_definitions(trajudge_core PRIVATE ${kernel_targets})

@@ -16,6 +16,7 @@ target_link_libraries(trajudge
     fastcdr
     $<BUILD_INTERFACE:FastFloat::fast_float>
     fmt::fmt
+    hwy::hwy
     PkgConfig::deflate
     PkgConfig::geographiclib
     PkgConfig::lz4
@@ -26,3 +27,5 @@ target_link_libraries(trajudge
     pugixml::pugixml
     simdjson::simdjson
     SQLite::SQLite3)
+set_source_files_properties(src/io/table/plain_rows.cpp PROPERTIES
+  COMPILE_DEFINITIONS ${kernel_targets})

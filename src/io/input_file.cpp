@@ -169,7 +169,6 @@ LineReader::LineReader(fs::path path, std::size_t max_line_bytes)
     : file_(std::move(path)), max_line_bytes_(max_line_bytes) {}
 
 std::optional<std::string_view> LineReader::next() {
-  const auto unread = [&] { return std::string_view(buffer_).substr(begin_, end_ - begin_); };
   std::size_t length = unread().find('\n');
   while (length == std::string_view::npos && unread().size() <= max_line_bytes_) {
     const std::size_t searched = unread().size();
@@ -194,8 +193,8 @@ std::optional<std::string_view> LineReader::next() {
 }
 
 bool LineReader::refill() {
-  if (begin_ > 0) std::memmove(buffer_.data(), &buffer_[begin_], end_ - begin_);
-  end_ -= std::exchange(begin_, 0);
+  if (begin_ > padding) std::memmove(&buffer_[padding], &buffer_[begin_], end_ - begin_);
+  end_ -= std::exchange(begin_, padding) - padding;
   buffer_.resize(std::max(buffer_.size(), end_ + block_bytes + padding));
   const std::size_t count = file_.read(std::span(buffer_).subspan(end_, block_bytes));
   end_ += count;

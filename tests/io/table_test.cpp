@@ -1,9 +1,14 @@
 #include "trajudge/io/table.hpp"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
+
+#include <bit>
+#include <random>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/instruction_sets.hpp"
 #include "trajudge/io/input_file.hpp"
 
 namespace trajudge::io {
@@ -69,6 +74,72 @@ TEST_F(TableTest, LongDecimalsAreCorrectlyRounded) {
       column(read("t,x\n1,0\n2,-0.1234567891\n3,9007199254740993.5\n4,123456789.125\n5,1e-3\n"),
              "x"),
       ElementsAre(0, -0.1234567891, 9007199254740993.5, 123456789.125, 1e-3));
+}
+
+/// A number below 10^8 in one of the ways that programs print them.
+std::string random_number(std::mt19937_64& random) {
+  const double size = std::pow(10.0, std::uniform_real_distribution(-12.0, 8.0)(random));
+  const double value = random() % 2 == 0 ? size : -size;
+  const auto digits = static_cast<int>(random() % 24);
+  switch (random() % 6) {
+    case 0:
+      return fmt::format("{}", value);
+    case 1:
+      return fmt::format("{:.{}e}", value, digits);
+    case 2:
+      return fmt::format("{:.{}E}", value, digits);
+    case 3:
+      return fmt::format("{:.{}g}", value, digits);
+    case 4:
+      return fmt::format("{:034.{}f}", value, digits).substr(random() % 4);
+    default:
+      return fmt::format("{:.{}f}", value, digits);
+  }
+}
+
+TEST_F(TableTest, TheRowsOfALongTableAreReadToTheLastBit) {
+  constexpr std::size_t width = 9;
+  std::mt19937_64 random(7);
+  for (const auto& [separator, mark] :
+       {std::pair{" ", '.'}, {" \t ", '.'}, {",", '.'}, {", ", '.'}, {";", ','}, {"\t", ','}}) {
+    std::string text;
+    std::vector<double> expected;
+    std::array<std::string, width> numbers;
+    for (std::size_t field = 1; field <= 3000 * width; ++field) {
+      // Most rows have the shape of the one above, with other digits.
+      std::string& number = numbers[field % width];
+      if (number.empty() || random() % 30 == 0) number = random_number(random);
+      for (std::size_t i = 0; i < std::min(number.find_first_of("eE"), number.size()); ++i) {
+        if (number[i] > '0' && number[i] <= '9') number[i] = static_cast<char>('1' + random() % 9);
+      }
+      expected.push_back(std::strtod(number.c_str(), nullptr));
+      text += number + (field % width == 0 ? "\n" : separator);
+    }
+    std::ranges::replace(text, '.', mark);
+    const auto path = dir.write("long.csv", text);
+    const std::vector<Stamp> stamps = Table(path, warnings).stamps({});
+    testing::for_each_instruction_set([&] {
+      TableReader reader(path, warnings);
+      for (std::size_t row = 0; row < stamps.size(); ++row) {
+        ASSERT_TRUE(reader.next());
+        ASSERT_EQ(reader.stamp({}), stamps[row]) << reader.text(0);
+        for (std::size_t i = 0; i < width; ++i) {
+          ASSERT_EQ(std::bit_cast<std::uint64_t>(reader.values()[i]),
+                    std::bit_cast<std::uint64_t>(expected[row * width + i]))
+              << reader.text(i);
+        }
+      }
+    });
+    EXPECT_EQ(stamps.size() * width, expected.size());
+  }
+}
+
+TEST_F(TableTest, AMalformedNumberFarDownIsRefused) {
+  std::string rows;
+  for (int row = 0; row < 150; ++row) rows += "1.5,2.5\n";
+  for (const char* field : {"1.2.3", "1-2", "--1", "1e+0x", "1.5e*05", "e+05", "1 2", "1:", "1/"}) {
+    EXPECT_THAT([&] { read(rows + "1.5," + field + "\n" + rows); }, refuses("a.csv:151")) << field;
+  }
 }
 
 TEST_F(TableTest, MissingValuesAreNotANumber) {

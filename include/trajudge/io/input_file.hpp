@@ -52,7 +52,7 @@ std::string read_text_file(const std::filesystem::path& path, std::size_t max_by
 /// Streams the lines of a UTF-8 file in memory that depends on the longest line only.
 class LineReader {
  public:
-  /// This many bytes after each line may be read, as vectorised parsers do.
+  /// This many bytes before and after each line may be read, as vectorised parsers do.
   static constexpr std::size_t padding = 64;
 
   explicit LineReader(std::filesystem::path path, std::size_t max_line_bytes = 256 * mebibyte);
@@ -60,6 +60,17 @@ class LineReader {
   /// The next line without its LF or CRLF, valid until the next call. Empty at the end.
   /// Throws Error for UTF-16, binary data or a line that is too long.
   std::optional<std::string_view> next();
+
+  /// What follows the current line, as far as it has been read. It has the same padding.
+  std::string_view unread() const {
+    return std::string_view(buffer_).substr(begin_, end_ - begin_);
+  }
+
+  /// Passes over whole lines of unread().
+  void skip(std::size_t bytes, std::size_t lines) {
+    begin_ += bytes;
+    line_number_ += lines;
+  }
 
   /// Whether the current line had a line break. Only the last line can lack one.
   bool line_ended() const { return line_ended_; }
@@ -81,9 +92,9 @@ class LineReader {
 
   InputFile file_;
   std::size_t max_line_bytes_;
-  std::string buffer_;
-  std::size_t begin_ = 0;  ///< The unread bytes of buffer_ are begin_ to end_.
-  std::size_t end_ = 0;
+  std::string buffer_ = std::string(padding, ' ');
+  std::size_t begin_ = padding;  ///< The unread bytes of buffer_ are begin_ to end_.
+  std::size_t end_ = padding;
   std::uint64_t bytes_read_ = 0;
   std::size_t line_number_ = 0;
   bool line_ended_ = true;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -105,10 +106,16 @@ class TableReader {
   std::string_view text(std::size_t column) const;
 
   /// Exact to the nanosecond. Empty if the field is missing.
-  std::optional<Stamp> stamp(const TimeColumn& time) const;
+  std::optional<Stamp> stamp(const TimeColumn& time) const {
+    if (!std::isfinite(seconds(time))) return std::nullopt;
+    return present_stamp(time);
+  }
 
   /// The same in floating point, as other tools compute it; NaN if the field is missing.
   double seconds(const TimeColumn& time) const;
+
+  /// As stamp(), for a row whose seconds() are finite.
+  Stamp present_stamp(const TimeColumn& time) const;
 
   std::size_t line_number() const;
 

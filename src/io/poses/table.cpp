@@ -133,11 +133,15 @@ std::size_t read_rows(TableReader& table, const PoseColumns& columns,
     const std::span<const double> row = table.values();
     const std::size_t line = table.line_number();
     const Pose pose = decoder.pose(row);
-    const bool added =
-        columns.time
-            ? collector.add(line, table.stamp(*columns.time), table.seconds(*columns.time), pose)
-            : collector.add_frame(line, columns.frame ? frame_of(table, *columns.frame) : rows,
-                                  pose);
+    bool added = false;
+    if (!columns.time) {
+      added =
+          collector.add_frame(line, columns.frame ? frame_of(table, *columns.frame) : rows, pose);
+    } else if (const double seconds = table.seconds(*columns.time); std::isfinite(seconds)) {
+      added = collector.add(line, table.present_stamp(*columns.time), seconds, pose);
+    } else {
+      collector.add(line, std::nullopt, seconds, pose);
+    }
     if (added && options.covariances && columns.covariance) {
       collector.add_covariance({.position = symmetric(row.subspan(*columns.covariance + 6)),
                                 .orientation = symmetric(row.subspan(*columns.covariance))});

@@ -21,15 +21,6 @@ bool is_separator(char c, char separator) {
   return c == separator || (c == '\t' && separator == ' ');
 }
 
-/// The end of the number at `begin`, which is `begin` if there is none.
-[[gnu::noinline]] const char* read_number(const char* begin, const char* end, char decimal_mark,
-                                          double& value) {
-  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
-  const auto [stop, error] = fast_float::from_chars_advanced(begin, end, value, options);
-  // In "1, 2" the comma is no decimal mark.
-  return error != std::errc{} || stop[-1] == ',' ? begin : stop;
-}
-
 /// Where the field at the start of `rest` ends, if it is more than a plain number.
 [[gnu::noinline]] std::size_t field_length(std::string_view rest, char separator) {
   const auto separator_from = [&](std::size_t at) {
@@ -80,40 +71,18 @@ bool means_missing(std::string_view text) {
   return {means_missing(text) ? FieldKind::missing : FieldKind::text, no_value};
 }
 
-/// Refills `row`, keeping its length, if `line` has as many numbers with nothing but one separator
-/// between them. That is the rule in a large table, and needs no decisions.
-bool refill_with_numbers(std::string_view line, char separator, char decimal_mark, SplitLine& row) {
-  constexpr std::uint64_t exact_integers = std::uint64_t{1} << std::numeric_limits<double>::digits;
-  const char* const end = line.end();
-  const char* at = line.begin();
-  std::string_view* text = row.texts.data();
-  for (double& value : row.values) {
-    const PlainDecimal plain = scan_plain_decimal(at, end, decimal_mark);
-    const auto ends_field = [&](const char* stop) { return stop == end || *stop == separator; };
-    const char* stop = plain.stop;
-    if (stop != nullptr && plain.digits <= exact_integers && ends_field(stop)) {
-      // Both are exact, so the quotient is correctly rounded.
-      const auto digits = static_cast<double>(static_cast<std::int64_t>(plain.digits));
-      value = (plain.negative ? -1 : 1) * digits / powers_of_ten<double>[plain.decimals];
-    } else {
-      stop = read_number(at, end, decimal_mark, value);
-      if (stop == at || !ends_field(stop)) return false;
-    }
-    *text++ = {at, stop};
-    if (stop == end) return &value == &row.values.back();
-    at = stop + 1;
-  }
-  return false;
-}
-
 }  // namespace
+
+const char* read_number(const char* begin, const char* end, char decimal_mark, double& value) {
+  const fast_float::parse_options options(fast_float::chars_format::general, decimal_mark);
+  const auto [stop, error] = fast_float::from_chars_advanced(begin, end, value, options);
+  // In "1, 2" the comma is no decimal mark.
+  return error != std::errc{} || stop[-1] == ',' ? begin : stop;
+}
 
 void SplitLine::split(std::string_view line, TableDialect dialect, std::size_t at_most) {
   const char separator = dialect.separator;
-  // Where the comma is both, a decimal one is within quotes.
-  const char bare_mark = separator == ',' ? '.' : dialect.decimal_mark;
-  if (all_numbers && size() <= at_most && refill_with_numbers(line, separator, bare_mark, *this))
-    return;
+  const char bare_mark = bare_mark_of(dialect);
   texts.clear();
   values.clear();
   kinds.clear();

@@ -6,6 +6,7 @@
 
 #include "io/table/fields.hpp"
 #include "io/table/layout.hpp"
+#include "io/table/plain_rows.hpp"
 #include "io/table/stamps.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
@@ -20,6 +21,11 @@ constexpr std::size_t sampled_lines = 100;
 
 constexpr std::size_t max_line_bytes = 16 * mebibyte;
 
+/// A run of plain rows with this many fields in all stays in the first-level cache.
+constexpr std::size_t fields_per_run = 192;
+
+static_assert(LineReader::padding >= PlainRows::margin);
+
 }  // namespace
 
 struct TableReader::State {
@@ -33,6 +39,10 @@ struct TableReader::State {
   std::size_t line_number = 0;
   std::size_t source_offset = 0;
   SplitLine row{};
+  PlainRows run{};
+  std::size_t taken = 0;      ///< Of the rows of `run`.
+  std::size_t run_limit = 0;  ///< Grows while runs are whole, so little is read in vain.
+  Fields current{};
 
   void read_head() {
     for (std::size_t sampled = 0; sampled < sampled_lines;) {
@@ -49,16 +59,40 @@ struct TableReader::State {
     }
   }
 
+  void count_line(std::string_view line, std::string_view ending) {
+    ++line_number;
+    if (!source) return;
+    source_offset = source->size();
+    source->append(line).append(ending);
+  }
+
   std::optional<std::string_view> next_line() {
     const auto line = line_number < head.size() ? std::optional<std::string_view>(head[line_number])
                                                 : file.next();
-    if (!line) return line;
-    ++line_number;
-    if (source) {
-      source_offset = source->size();
-      source->append(*line).append(line_break);
-    }
+    if (line) count_line(*line, line_break);
     return line;
+  }
+
+  bool read_run() {
+    if (run_limit == 0 || line_number < head.size()) return false;
+    const std::size_t width = layout.columns.size();
+    run.read(file.unread(), layout.dialect, width, run_limit);
+    taken = 0;
+    run_limit = run.rows < run_limit ? 0 : std::min(2 * run_limit, fields_per_run / width + 1);
+    file.skip(static_cast<std::size_t>(run.starts[run.rows] - run.starts[0]), run.rows);
+    return run.rows > 0;
+  }
+
+  bool read_any_row() {
+    while (const std::optional<std::string_view> line = next_line()) {
+      row.split(*line, layout.dialect);
+      const bool plain = row.all_numbers && row.size() == layout.columns.size();
+      if (!plain && !accept_unusual(*line)) continue;
+      run_limit = plain ? 1 : 0;
+      current = row.fields();
+      return true;
+    }
+    return false;
   }
 
   /// Files that were joined repeat their header.
@@ -129,32 +163,28 @@ TableReader::~TableReader() = default;
 
 bool TableReader::next() {
   State& state = *state_;
-  while (const std::optional<std::string_view> line = state.next_line()) {
-    state.row.split(*line, state.layout.dialect);
-    if (state.row.all_numbers && state.row.size() == state.layout.columns.size()) return true;
-    if (state.accept_unusual(*line)) return true;
-  }
-  return false;
+  if (state.taken == state.run.rows && !state.read_run()) return state.read_any_row();
+  state.count_line(state.run.line(state.taken), {});
+  state.current = state.run.fields(state.taken++);
+  return true;
 }
 
 const TableLayout& TableReader::layout() const { return state_->layout; }
 
 std::span<const double> TableReader::values() const {
-  return std::span(state_->row.values).first(state_->layout.columns.size());
+  return {state_->current.values, state_->layout.columns.size()};
 }
 
 std::string_view TableReader::text(std::size_t column) const {
-  return unquoted(state_->row.texts[column]);
+  return unquoted(state_->current.texts[column]);
 }
 
-std::optional<Stamp> TableReader::stamp(const TimeColumn& time) const {
-  return stamp_of(state_->row, time, state_->layout, state_->line_number);
+Stamp TableReader::present_stamp(const TimeColumn& time) const {
+  return stamp_of(state_->current, time, state_->layout, state_->line_number);
 }
 
 double TableReader::seconds(const TimeColumn& time) const {
-  const std::vector<double>& values = state_->row.values;
-  if (time.nanoseconds) return values[time.column] + values[*time.nanoseconds] * 1e-9;
-  return values[time.column] / powers_of_ten<double>[9 - static_cast<int>(time.unit)];
+  return seconds_of(state_->current, time);
 }
 
 std::size_t TableReader::line_number() const { return state_->line_number; }

@@ -17,12 +17,6 @@ namespace chrono = std::chrono;
 
 /// A decimal number times 10^`power`, rounded to an integer, which must fit.
 std::int64_t scaled_decimal(std::string_view text, int power) {
-  const PlainDecimal plain = scan_plain_decimal(text.begin(), text.end(), '.');
-  if (plain.stop == text.end() && plain.decimals <= power) {
-    const auto size = static_cast<std::int64_t>(
-        plain.digits * powers_of_ten<std::uint64_t>[power - plain.decimals]);
-    return plain.negative ? -size : size;
-  }
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   const auto* const exponent =
@@ -135,30 +129,21 @@ std::optional<Date> parse_date(std::string_view text) {
   return date;
 }
 
-std::optional<Stamp> stamp_of(const SplitLine& row, const TimeColumn& time,
-                              const TableLayout& layout, std::size_t line) {
-  const auto exact = [&](std::size_t column, TimeUnit unit) -> std::optional<Stamp> {
-    if (!std::isfinite(row.values[column])) return std::nullopt;
-    const std::string_view text = unquoted(row.texts[column]);
-    if (row.kinds[column] == FieldKind::date) {
-      const Date date = *parse_date(text.substr(text.starts_with('+') ? 1 : 0));
-      if (!date.ambiguous) return date.stamp;
-      throw Error(
-          fmt::format("{}: in '{}' day and month could be either way round; write dates "
-                      "as year-month-day",
-                      layout.place(line), text));
-    }
-    constexpr double limit = 4.6e18;  // ns; differences of stamps must still fit
-    if (std::abs(row.values[column]) * powers_of_ten<double>[static_cast<int>(unit)] > limit) {
-      throw Error(fmt::format("{}: the stamp {} is out of range; give its unit with --time_unit",
-                              layout.place(line), text));
-    }
-    return Stamp(scaled_decimal(text, static_cast<int>(unit)));
-  };
-  const std::optional<Stamp> whole = exact(time.column, time.unit);
-  if (!whole || !time.nanoseconds) return whole;
-  const std::optional<Stamp> fraction = exact(*time.nanoseconds, TimeUnit::ns);
-  return fraction ? std::optional(*whole + *fraction) : std::nullopt;
+Stamp stamp_from_text(const Fields& row, std::size_t column, TimeUnit unit,
+                      const TableLayout& layout, std::size_t line) {
+  const std::string_view text = unquoted(row.texts[column]);
+  if (row.kinds != nullptr && row.kinds[column] == FieldKind::date) {
+    const Date date = *parse_date(text.substr(text.starts_with('+') ? 1 : 0));
+    if (!date.ambiguous) return date.stamp;
+    throw Error(fmt::format(
+        "{}: in '{}' day and month could be either way round; write dates as year-month-day",
+        layout.place(line), text));
+  }
+  if (!fits_a_stamp(row.values[column], unit)) {
+    throw Error(fmt::format("{}: the stamp {} is out of range; give its unit with --time_unit",
+                            layout.place(line), text));
+  }
+  return Stamp(scaled_decimal(text, static_cast<int>(unit)));
 }
 
 }  // namespace trajudge::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
 #include <string_view>
@@ -18,8 +19,36 @@ struct Date {
 /// optional zone.
 std::optional<Date> parse_date(std::string_view text);
 
-/// The exact stamp of a row at `line`; empty if it is missing. Throws Error for a bad one.
-std::optional<Stamp> stamp_of(const SplitLine& row, const TimeColumn& time,
-                              const TableLayout& layout, std::size_t line);
+inline bool fits_a_stamp(double value, TimeUnit unit) {
+  constexpr double limit = 4.6e18;  // ns; differences of stamps must still fit
+  return std::abs(value) * powers_of_ten<double>[static_cast<int>(unit)] <= limit;
+}
+
+/// For a field with a date or a finite number in any form. Throws Error for a bad one.
+Stamp stamp_from_text(const Fields& row, std::size_t column, TimeUnit unit,
+                      const TableLayout& layout, std::size_t line);
+
+/// A row's stamp in floating point; not finite if it is missing.
+inline double seconds_of(const Fields& row, const TimeColumn& time) {
+  const double value = row.values[time.column];
+  if (time.nanoseconds) return value + row.values[*time.nanoseconds] * 1e-9;
+  if (time.unit == TimeUnit::s) return value;
+  return value / powers_of_ten<double>[9 - static_cast<int>(time.unit)];
+}
+
+/// The exact stamp of a row at `line`, which must have one. Throws Error for a bad one.
+inline Stamp stamp_of(const Fields& row, const TimeColumn& time, const TableLayout& layout,
+                      std::size_t line) {
+  const auto exact = [&](std::size_t column, TimeUnit unit) {
+    const double value = row.values[column];
+    if (row.digits == nullptr || !fits_a_stamp(value, unit)) {
+      return stamp_from_text(row, column, unit, layout, line);
+    }
+    const Stamp size(row.digits[column].rounded(static_cast<int>(unit)));
+    return value < 0 ? -size : size;
+  };
+  const Stamp whole = exact(time.column, time.unit);
+  return time.nanoseconds ? whole + exact(*time.nanoseconds, TimeUnit::ns) : whole;
+}
 
 }  // namespace trajudge::io

@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "io/table/fields.hpp"
+#include "io/table/plain_rows.hpp"
 #include "io/table/stamps.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/io/input_file.hpp"
@@ -58,16 +59,15 @@ std::string_view Table::line_of(std::size_t row) const {
 std::vector<Stamp> Table::stamps(const TimeColumn& time) const {
   std::vector<Stamp> stamps;
   stamps.reserve(rows());
-  SplitLine fields;
+  SplitLine split;
   const std::size_t needed = std::max(time.column, time.nanoseconds.value_or(0)) + 1;
   for (std::size_t row = 0; row < rows(); ++row) {
-    fields.split(line_of(row), layout_.dialect, needed);
-    const std::optional<Stamp> stamp = stamp_of(fields, time, layout_, line_numbers_[row]);
-    if (!stamp) {
+    split.split(line_of(row), layout_.dialect, needed);
+    if (!std::isfinite(seconds_of(split.fields(), time))) {
       throw Error(fmt::format("{}: the row has no time; add it or remove the row",
                               layout_.place(line_numbers_[row])));
     }
-    stamps.push_back(*stamp);
+    stamps.push_back(stamp_of(split.fields(), time, layout_, line_numbers_[row]));
   }
   return stamps;
 }
@@ -75,11 +75,18 @@ std::vector<Stamp> Table::stamps(const TimeColumn& time) const {
 void Table::write(OutputFile& file, std::span<const ColumnReplacement> replacements) const {
   std::vector<ColumnReplacement> sorted(replacements.begin(), replacements.end());
   std::ranges::sort(sorted, {}, &ColumnReplacement::column);
-  SplitLine fields;
+  SplitLine split;
+  PlainRows plain;
   std::string text;
   const char* copied = source_.data();
   for (std::size_t row = 0; row < rows(); ++row) {
-    fields.split(line_of(row), layout_.dialect);
+    const std::size_t end = row + 1 < rows() ? offsets_[row + 1] : source_.size();
+    const bool padded =
+        offsets_[row] >= PlainRows::margin && end + PlainRows::margin <= source_.size();
+    plain.read(std::string_view(source_).substr(offsets_[row], end - offsets_[row]),
+               layout_.dialect, columns_.size(), padded ? 1 : 0);
+    if (plain.rows == 0) split.split(line_of(row), layout_.dialect);
+    const Fields fields = plain.rows == 0 ? split.fields() : plain.fields(0);
     for (const auto& [column, values] : sorted) {
       const double old = columns_[column][row];
       if (values[row] == old || (std::isnan(values[row]) && std::isnan(old))) continue;
