@@ -115,7 +115,7 @@ def ceres(folder: Path) -> None:
 
 def more(folder: Path) -> None:
     for case, job in (("automatic", "automatic strength"), ("limits", "every joint at limits")):
-        for frames in (1_000, 10_000):
+        for frames in (1_000, 10_000, 100_000):
             show(
                 f"{job}, {frames:,} frames, ms",
                 run(folder, "bench_smooth", case, motion(frames))[0],

@@ -5,6 +5,19 @@ namespace {
 
 std::string described(nb::handle value) { return nb::repr(value).c_str(); }
 
+/// Of an array that the Python layer has converted, and keeps alive. A cycle has many small ones,
+/// for which this is quicker than an nb::ndarray.
+template <class Number>
+std::span<const Number> numbers_of(const nb::object& array) {
+  if (array.is_none()) return {};
+  Py_buffer view;
+  if (PyObject_GetBuffer(array.ptr(), &view, PyBUF_SIMPLE) != 0) throw nb::python_error();
+  const std::span numbers(static_cast<const Number*>(view.buf),
+                          static_cast<std::size_t>(view.len) / sizeof(Number));
+  PyBuffer_Release(&view);
+  return numbers;
+}
+
 std::optional<RiskLevel> risk_of(nb::handle value) {
   if (value.is_none()) return std::nullopt;
   std::string_view name;
@@ -54,11 +67,8 @@ Shape shape_of(nb::handle object) {
 }  // namespace
 
 void CycleArguments::read(nb::handle cycle) {
-  const auto column = [&](const char* name) {
-    const nb::object array = cycle.attr(name);
-    return array.is_none() ? std::span<const double>() : span_of(nb::cast<Array>(array, false));
-  };
-  const auto offsets = span_of(nb::cast<ArrayOf<std::size_t>>(cycle.attr("offsets"), false));
+  const auto column = [&](const char* name) { return numbers_of<double>(cycle.attr(name)); };
+  const auto offsets = numbers_of<std::size_t>(cycle.attr("offsets"));
   const Stamp stamp = stamp_from_seconds(nb::cast<double>(cycle.attr("stamp")));
   info_.resize(offsets.size() - 1);
   read_labels(nb::cast<nb::list>(cycle.attr("risk")), nb::cast<nb::list>(cycle.attr("generator")),

@@ -21,6 +21,7 @@ Shape: TypeAlias = tuple[int | str, ...]
 """A name, such as "N", stands for any length."""
 
 _FLOAT64 = np.dtype(np.float64)
+_NUMBERS = frozenset((float, int))
 _PLAIN = (tuple, list, np.ndarray)
 
 
@@ -28,6 +29,8 @@ def as_array(name: str, value: Any, *shapes: Shape) -> Array:
     """A C-contiguous float64 array of one of `shapes`: `value` itself, if it is one already."""
     if type(value) is np.ndarray and value.dtype is _FLOAT64 and value.flags.c_contiguous:
         array: Array = value
+    elif type(value) is tuple and _NUMBERS.issuperset(map(type, value)):
+        array = np.array(value, _FLOAT64)
     else:
         array = _converted(name, value, shapes)
     if (shape := array.shape) in shapes or _fits_any(shape, shapes):

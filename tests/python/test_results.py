@@ -66,6 +66,16 @@ def test_a_result(kind, tmp_path):
     figure.savefig(tmp_path / f"{kind}.png", dpi=60)
 
 
+def test_episodes_come_back_from_a_pickle_that_holds_only_the_printout():
+    result = RESULTS["episodes"](None)
+    stored = object.__new__(tj.Oscillation)
+    vars(stored).update({name: getattr(result, name) for name in ("_record", "_text", "_steps")})
+    opened = pickle.loads(pickle.dumps(stored))
+    assert opened == result
+    assert opened.episodes == result.episodes
+    assert opened.plot(Figure().subplots()).has_data()
+
+
 def write_drive(folder):
     tj.demo(log=folder / "drive.jsonl")
     return folder / "drive.jsonl"
