@@ -210,8 +210,27 @@ def test_ctrl_c_ends_the_wait_for_a_pipe(tmp_path, read):
 
 
 def test_importing_loads_no_optional_library():
-    code = "import sys, trajudge; print({'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
+    code = (
+        "import sys; from trajudge import *; "
+        "print({'pandas', 'matplotlib', 'scipy'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_type_checkers_see_the_names_that_the_package_has():
+    nodes = ast.walk(ast.parse(Path(tj.__file__).read_text()))
+    declared = {node.asname for node in nodes if isinstance(node, ast.alias) and node.asname}
+    assert declared == set(dir(tj)) - {"__version__"}
+
+
+def test_each_module_can_be_the_first_to_load():
+    code = (
+        "import importlib, sys, trajudge\n"
+        "for name in trajudge._MODULES:\n"
+        "    for loaded in trajudge._MODULES: sys.modules.pop(f'trajudge.{loaded}', None)\n"
+        "    importlib.import_module(f'trajudge.{name}')"
+    )
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
 def public_members(owner):
