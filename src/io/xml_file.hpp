@@ -7,12 +7,19 @@
 
 namespace trajudge::io {
 
-/// A parsed UTF-8 XML file of at most 2 GiB.
+struct XmlFormat {
+  const char* root;
+  std::string_view name;  ///< Such as "Lanelet2 .osm map".
+  std::size_t max_mebibytes = 2048;
+  /// Spares a copy of the text, but overwrites line breaks inside tags, so lines may count short.
+  bool in_place = false;
+};
+
+/// A parsed UTF-8 XML file.
 class XmlFile {
  public:
-  /// `kind` names what was wanted, such as "Lanelet2 .osm map". Throws Error unless the file is
-  /// well formed and has the element `root`.
-  XmlFile(const std::filesystem::path& path, const char* root, std::string_view kind);
+  /// Throws Error unless the file is well formed, within the limits, and has the format's root.
+  XmlFile(const std::filesystem::path& path, const XmlFormat& format);
 
   pugi::xml_node root() const { return root_; }
 

@@ -170,6 +170,27 @@ TEST_F(Lanelets, MapAndRouteReplaceTheCenterlineOfJsonLines) {
   EXPECT_THAT(cycle.centerline->pieces, ElementsAre(Polyline{{0, 2}, {5, 2}, {10, 2}}));
 }
 
+TEST_F(Lanelets, ParticipantTagsOverrideTheSubtype) {
+  const auto for_cars = [&](std::string_view subtype, std::string_view who, std::string_view may) {
+    const std::string tags =
+        fmt::format("<tag k='subtype' v='{}'/><tag k='participant:{}' v='{}'/>", subtype, who, may);
+    return read(road(lanelet(9, 12, 10, tags))).find(9)->for_cars();
+  };
+  EXPECT_FALSE(for_cars("road", "pedestrian", "yes"));
+  EXPECT_FALSE(for_cars("road", "vehicle", "no"));
+  EXPECT_TRUE(for_cars("road", "vehicle:bus", "yes"));
+  EXPECT_TRUE(for_cars("walkway", "vehicle", "yes"));
+}
+
+TEST_F(Lanelets, AnUnknownSpeedSignGivesAWarning) {
+  const LaneletMap map =
+      read(road(lanelet(9, 12, 10, "<member role='regulatory_element' ref='8'/>") +
+                "<relation id='8'><tag k='subtype' v='speed_limit'/><tag k='sign_type' "
+                "v='usR2-1'/></relation>"));
+  EXPECT_EQ(map.find(9)->speed_limit, std::nullopt);
+  EXPECT_THAT(warnings.messages(), ElementsAre(HasSubstr("'usR2-1' is ignored")));
+}
+
 TEST_F(Lanelets, RealRoutesHaveAutowaresCenterlines) {
   if (!fs::exists(testing::shared_dir())) GTEST_SKIP();
   const fs::path data = testing::shared_dir() / "data/autoware";

@@ -27,8 +27,9 @@ struct Lanelet {
   std::int64_t id = 0;
   std::vector<MapPoint> left;
   std::vector<MapPoint> right;
-  std::string subtype;                ///< Such as "road" or "crosswalk"; may be empty.
-  std::optional<double> speed_limit;  ///< m/s
+  std::string subtype;                   ///< Such as "road" or "crosswalk"; may be empty.
+  std::optional<double> speed_limit;     ///< m/s
+  std::optional<bool> vehicles_allowed;  ///< By its `participant` tags, which override the subtype.
 
   /// The points halfway between the bounds, at most 5 m apart, as Autoware computes them.
   Polyline centerline() const;

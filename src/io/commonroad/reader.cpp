@@ -18,6 +18,9 @@ namespace {
 
 using Role = replay::Obstacle::Role;
 
+constexpr std::size_t max_parts = 100;  // of a shape that moves
+constexpr std::size_t max_id_bytes = 1024;
+
 std::string attribute(Node element, const char* name) {
   return std::string(trimmed(element.attribute(name).value()));
 }
@@ -155,6 +158,11 @@ class Reader {
     const Node shape = read_.child(owner, "shape");
     const std::vector<Part> parts = read_.parts(shape);
     if (parts.empty()) read_.refuse(shape, "has no rectangle, circle or polygon");
+    // Each part gets a copy of the track.
+    if (track.path.size() > 1 && parts.size() > max_parts)
+      read_.refuse(shape, fmt::format("has more than {} parts", max_parts));
+    if (track.id.size() > max_id_bytes)
+      read_.refuse(owner, fmt::format("belongs to an id of more than {} bytes", max_id_bytes));
     for (const Part& part : parts) {
       Object& body = bodies.emplace_back(track);
       body.shape = part.shape;
@@ -213,7 +221,7 @@ class Reader {
 }  // namespace commonroad
 
 replay::Scenario read_commonroad(const std::filesystem::path& path, Warnings& warnings) {
-  const XmlFile file(path, "commonRoad", "CommonRoad XML scenario");
+  const XmlFile file(path, {"commonRoad", "CommonRoad XML scenario"});
   return commonroad::Reader(file, warnings).read();
 }
 

@@ -9,7 +9,7 @@ namespace trajudge::io {
 bool Lanelet::for_cars() const {
   constexpr std::array not_for_cars{"bicycle_lane",   "crosswalk", "pedestrian_lane",
                                     "shared_walkway", "stairs",    "walkway"};
-  return std::ranges::count(not_for_cars, lower_case(subtype)) == 0;
+  return vehicles_allowed.value_or(std::ranges::count(not_for_cars, lower_case(subtype)) == 0);
 }
 
 Polyline flattened(const std::vector<MapPoint>& bound) {

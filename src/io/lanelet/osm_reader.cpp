@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <utility>
 
 #include "io/lanelet/bounds.hpp"
 #include "io/lanelet/projector.hpp"
+#include "io/lanelet/tags.hpp"
 #include "io/numbers.hpp"
 #include "io/xml_file.hpp"
 #include "trajudge/base/error.hpp"
@@ -20,13 +22,9 @@ namespace fs = std::filesystem;
 /// In metres. A bound that crosses the border of an MGRS square is twice as long.
 constexpr double max_bound_length = 50'000;
 
-std::string_view attribute(pugi::xml_node element, const char* name) {
-  return trimmed(element.attribute(name).value());
-}
-
-std::string_view tag(pugi::xml_node element, const char* key) {
-  return attribute(element.find_child_by_attribute("tag", "k", key), "v");
-}
+/// Each lanelet has a copy of its bounds, so one long way that all share could fill the memory.
+constexpr std::size_t free_bound_points = 1'000'000;
+constexpr std::size_t max_uses_of_a_node = 16;  // on average
 
 /// JOSM keeps deleted elements in the file.
 bool is_deleted(pugi::xml_node element) { return attribute(element, "action") == "delete"; }
@@ -37,17 +35,6 @@ Number number(std::string_view text, std::string_view name) {
   if (value && std::isfinite(*value)) return *value;
   throw Error(text.empty() ? fmt::format("{} is missing", name)
                            : fmt::format("{} '{:.60}' is not a number", name, text));
-}
-
-/// In m/s. Lanelet2 takes km/h unless a unit follows.
-std::optional<double> parse_speed(std::string_view text) {
-  const std::size_t digits = std::min(text.find_first_not_of("0123456789."), text.size());
-  const std::optional<double> speed = parse_number<double>(text.substr(0, digits));
-  const std::string unit = lower_case(trimmed(text.substr(digits)));
-  if (!speed || unit == "m/s" || unit == "mps") return speed;
-  if (unit.empty() || unit == "km/h" || unit == "kmh") return *speed / 3.6;
-  if (unit == "mph" || unit == "m/h") return *speed * 0.44704;
-  return std::nullopt;
 }
 
 /// The elements of one kind, by id. A sorted array costs far less to build than a hash table.
@@ -76,16 +63,26 @@ class ElementIndex {
   /// The position in entries() of what the `ref` of `reference` names.
   std::size_t resolve(pugi::xml_node reference) const {
     const auto id = number<std::int64_t>(attribute(reference, "ref"), "a ref");
-    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
-    if (found == entries_.end() || found->id != id) {
-      throw Error(fmt::format("{} {} is not in the file", kind_, id));
-    }
-    return static_cast<std::size_t>(found - entries_.begin());
+    const Entry* found = entry(id);
+    if (found == nullptr) throw Error(fmt::format("{} {} is not in the file", kind_, id));
+    return static_cast<std::size_t>(found - entries_.data());
+  }
+
+  /// The element itself, for one that a lanelet can do without. Empty if it is not there.
+  pugi::xml_node find(pugi::xml_node reference) const {
+    const auto id = parse_number<std::int64_t>(attribute(reference, "ref"));
+    const Entry* found = id ? entry(*id) : nullptr;
+    return found == nullptr ? pugi::xml_node() : found->element;
   }
 
   const std::vector<Entry>& entries() const { return entries_; }
 
  private:
+  const Entry* entry(std::int64_t id) const {
+    const auto found = std::ranges::lower_bound(entries_, id, {}, &Entry::id);
+    return found != entries_.end() && found->id == id ? &*found : nullptr;
+  }
+
   std::string_view kind_;
   std::vector<Entry> entries_;
 };
@@ -117,6 +114,11 @@ class OsmReader {
       } catch (const Error& error) {
         if (broken++ == 0) first_problem = fmt::format("lanelet {}: {}", id, error.what());
       }
+      if (bound_points_ > free_bound_points + max_uses_of_a_node * points_.size()) {
+        throw Error(fmt::format(
+            "{}: its bounds have more than the limit of {} points plus {} for each node",
+            map_.origin, free_bound_points, max_uses_of_a_node));
+      }
     }
     if (map_.lanelets.empty()) {
       throw Error(broken == 0 ? map_.origin + ": no relation has type=lanelet; give a Lanelet2 map"
@@ -146,15 +148,37 @@ class OsmReader {
   }
 
   Lanelet read_lanelet(std::int64_t id, pugi::xml_node relation, Warnings& warnings) {
-    const std::string_view limit = tag(relation, "speed_limit");
-    Lanelet lanelet{id, read_bound(relation, "left"), read_bound(relation, "right"),
-                    std::string(tag(relation, "subtype")), parse_speed(limit)};
+    const std::string_view limit = speed_limit_of(relation);
+    Lanelet lanelet{id,
+                    read_bound(relation, "left"),
+                    read_bound(relation, "right"),
+                    std::string(tag(relation, "subtype")),
+                    parse_speed(limit),
+                    vehicles_allowed(relation)};
     if (!limit.empty() && !lanelet.speed_limit) {
       warnings.add(fmt::format("{}: the speed_limit '{:.60}' is ignored; write 30 or 20 mph",
                                map_.origin, limit));
     }
     align_bounds(lanelet);
     return lanelet;
+  }
+
+  /// As in Lanelet2, a regulatory element comes before the tag, and its sign before its sign_type.
+  std::string_view speed_limit_of(pugi::xml_node lanelet) const {
+    const std::string_view own = tag(lanelet, "speed_limit");
+    for (const pugi::xml_node member : lanelet.children("member")) {
+      if (attribute(member, "role") != "regulatory_element") continue;
+      const pugi::xml_node rule = relations_.find(member);
+      if (tag(rule, "subtype") != "speed_limit") continue;
+      const pugi::xml_node sign =
+          ways_.find(rule.find_child_by_attribute("member", "role", "refers"));
+      const std::array texts{tag(sign, "subtype"), tag(rule, "sign_type"), own};
+      const auto* usable =
+          std::ranges::find_if(texts, [](auto text) { return parse_speed(text).has_value(); });
+      // An unknown sign is passed on for the warning.
+      return usable != texts.end() ? *usable : texts[texts[0].empty() ? 1 : 0];
+    }
+    return own;
   }
 
   std::vector<MapPoint> read_bound(pugi::xml_node relation, std::string_view role) {
@@ -164,6 +188,7 @@ class OsmReader {
     const auto& [id, way] = ways_.entries()[ways_.resolve(relation.find_child(has_role))];
     std::vector<MapPoint> bound;
     for (const pugi::xml_node reference : way.children("nd")) {
+      ++bound_points_;
       const std::size_t index = nodes_.resolve(reference);
       if (!points_[index]) points_[index] = read_point(nodes_.entries()[index]);
       bound.push_back(*points_[index]);
@@ -199,6 +224,7 @@ class OsmReader {
   ElementIndex ways_{"way"};
   ElementIndex relations_{"relation"};
   std::vector<std::optional<MapPoint>> points_;  ///< Parallel to the nodes.
+  std::size_t bound_points_ = 0;
   Projector projector_;
   LaneletMap map_;
 };
@@ -213,7 +239,7 @@ const Lanelet* LaneletMap::find(std::int64_t id) const {
 LaneletMap read_lanelet_map(const fs::path& path, Warnings& warnings) {
   std::error_code ignored;
   const fs::path file = fs::is_directory(path, ignored) ? path / "lanelet2_map.osm" : path;
-  const XmlFile xml(file, "osm", "Lanelet2 .osm map");
+  const XmlFile xml(file, {.root = "osm", .name = "Lanelet2 .osm map", .in_place = true});
   return OsmReader(xml.root(), file).read(warnings);
 }
 

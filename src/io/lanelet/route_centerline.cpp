@@ -20,6 +20,8 @@ constexpr double joint_tolerance = 0.01;
 constexpr double max_gap_of_both = 10;
 constexpr double max_gap_of_either = 100;
 
+constexpr std::size_t max_points = 2'000'000;
+
 bool is_area(const RouteSegment& segment) {
   return segment.preferred.type == "area" ||
          std::ranges::count(segment.primitives, RoutePrimitive{segment.preferred.id, "area"}) > 0;
@@ -93,8 +95,14 @@ Centerline route_centerline(const LaneletMap& map, const Route& route) {
 
   Centerline centerline;
   std::vector<Polyline>& pieces = centerline.pieces;
+  std::size_t count = 0;
   for (const std::int64_t id : ids) {
     const Polyline points = map.find(id)->centerline();
+    count += points.size();
+    if (count > max_points) {
+      throw Error(fmt::format("{}: the route's centerline has more than the limit of {} points",
+                              route.origin, max_points));
+    }
     if (pieces.empty() || norm(points.front() - pieces.back().back()) > joint_tolerance) {
       pieces.push_back({points.front()});
     }

@@ -5,12 +5,11 @@
 
 #include <algorithm>
 #include <map>
-#include <pugixml.hpp>
 
 #include "io/numbers.hpp"
+#include "io/xml_file.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
-#include "trajudge/io/input_file.hpp"
 
 namespace trajudge::io {
 namespace {
@@ -18,22 +17,13 @@ namespace {
 class UrdfReader {
  public:
   UrdfReader(const std::filesystem::path& path, Warnings& warnings)
-      : path_(path), text_(read_text_file(path, 64 * mebibyte)), warnings_(warnings) {}
+      : path_(path), file_(path, {"robot", "URDF", 64}), warnings_(warnings) {}
 
   Robot read() {
-    pugi::xml_document document;
-    const auto parsed =
-        document.load_buffer(text_.data(), text_.size(), pugi::parse_default, pugi::encoding_utf8);
-    if (!parsed) {
-      throw Error(fmt::format("{}: not valid XML: {}", place(parsed.offset),
-                              lower_case(parsed.description())));
-    }
-    const pugi::xml_node robot = document.child("robot");
-    if (robot.empty()) throw Error(path_.string() + ": has no <robot> element; give a URDF");
+    const pugi::xml_node robot = file_.root();
     for (const pugi::xml_node node : robot.children()) {
       if (std::string_view(node.name()).starts_with("xacro:")) {
-        throw Error(place(node.offset_debug()) +
-                    ": this is a xacro file; expand it with xacro first");
+        throw Error(file_.place(node) + ": this is a xacro file; expand it with xacro first");
       }
     }
     for (const pugi::xml_node node : robot.children("joint")) {
@@ -45,6 +35,7 @@ class UrdfReader {
     }
     std::vector<RobotJoint> joints;
     for (const pugi::xml_node node : robot.children("joint")) joints.push_back(read_joint(node));
+    shorten_mimic_chains(joints);
     try {
       return Robot(std::move(joints));
     } catch (const Error& error) {
@@ -53,14 +44,9 @@ class UrdfReader {
   }
 
  private:
-  std::string place(std::ptrdiff_t offset) const {
-    const auto before = std::string_view(text_).substr(0, static_cast<std::size_t>(offset));
-    return fmt::format("{}:{}", path_.string(), std::ranges::count(before, '\n') + 1);
-  }
-
   std::string about(pugi::xml_node joint, std::string_view remark) const {
-    return fmt::format("{}: joint '{}': {}", place(joint.offset_debug()),
-                       joint.attribute("name").value(), remark);
+    return fmt::format("{}: joint '{}': {}", file_.place(joint), joint.attribute("name").value(),
+                       remark);
   }
 
   [[noreturn]] void refuse(pugi::xml_node joint, std::string_view cause) const {
@@ -81,16 +67,19 @@ class UrdfReader {
     const pugi::xml_attribute attribute = joint.child(element).attribute(name);
     if (attribute.empty()) return numbers;
     std::string_view rest = trimmed(attribute.value());
+    const bool is_limit = std::string_view(element) == "limit";
     bool valid = true;
     for (double& number : numbers) {
-      const auto word = rest.substr(0, rest.find(' '));
+      const auto word = rest.substr(0, rest.find_first_of(" \t\r\n"));
       number = parse_number<double>(word).value_or(std::nan(""));
-      valid = valid && !std::isnan(number);
+      // Only a limit may be infinite.
+      valid = valid && (std::abs(number) < 1e100 || (is_limit && !std::isnan(number)));
       rest = trimmed(rest.substr(word.size()));
     }
     if (!valid || !rest.empty()) {
-      refuse(joint, fmt::format("{} {}=\"{}\" is not {}", element, name, attribute.value(),
-                                count == 1 ? "a number" : "three numbers"));
+      refuse(joint,
+             fmt::format("{} {}=\"{}\" is not {}", element, name, attribute.value(),
+                         std::array{"a number", "", "three numbers", "four numbers"}[count - 1]));
     }
     return numbers;
   }
@@ -128,16 +117,47 @@ class UrdfReader {
     joint.upper = upper;
   }
 
+  Quaternion read_rotation(pugi::xml_node node) const {
+    const pugi::xml_node origin = node.child("origin");
+    if (origin.attribute("quat_xyzw").empty()) {
+      const auto [roll, pitch, yaw] = read_numbers<3>(node, "origin", "rpy", {});
+      return so3_exp(Vector3{0, 0, yaw}) * so3_exp(Vector3{0, pitch, 0}) *
+             so3_exp(Vector3{roll, 0, 0});
+    }
+    if (!origin.attribute("rpy").empty()) refuse(node, "its origin has both rpy and quat_xyzw");
+    const auto [x, y, z, w] = read_numbers<4>(node, "origin", "quat_xyzw", {});
+    const Quaternion rotation{x, y, z, w};
+    if (!std::isnormal(dot(rotation, rotation))) refuse(node, "its quat_xyzw is zero");
+    return normalized(rotation);
+  }
+
+  /// Makes a joint that mimics a mimic follow the joint that leads them both.
+  void shorten_mimic_chains(std::vector<RobotJoint>& joints) const {
+    // Each round halves every chain, so what is left after these is a loop.
+    for (std::size_t reach = 1; reach < joints.size(); reach *= 2) {
+      for (RobotJoint& joint : joints) {
+        if (!joint.mimic) continue;
+        const Mimic own = *joint.mimic;
+        if (const std::optional<Mimic> next = joints[own.leader].mimic) {
+          joint.mimic = {next->leader, own.multiplier * next->multiplier,
+                         own.multiplier * next->offset + own.offset};
+        }
+      }
+    }
+    for (const RobotJoint& joint : joints) {
+      if (!joint.mimic || !joints[joint.mimic->leader].mimic) continue;
+      throw Error(fmt::format("{}: joint '{}': the joints that it mimics form a loop",
+                              path_.string(), joint.name));
+    }
+  }
+
   RobotJoint read_joint(pugi::xml_node node) const {
     RobotJoint joint{node.attribute("name").value(), link_of(node, "child"), read_kind(node)};
     if (const auto parent = by_link_.find(link_of(node, "parent")); parent != by_link_.end()) {
       joint.parent = parent->second;
     }
     const auto [x, y, z] = read_numbers<3>(node, "origin", "xyz", {});
-    const auto [roll, pitch, yaw] = read_numbers<3>(node, "origin", "rpy", {});
-    joint.origin = {
-        {x, y, z},
-        so3_exp(Vector3{0, 0, yaw}) * so3_exp(Vector3{0, pitch, 0}) * so3_exp(Vector3{roll, 0, 0})};
+    joint.origin = {{x, y, z}, read_rotation(node)};
     if (!joint.moves()) return joint;
 
     const auto axis = read_numbers<3>(node, "axis", "xyz", {1, 0, 0});
@@ -155,7 +175,7 @@ class UrdfReader {
   }
 
   const std::filesystem::path& path_;
-  std::string text_;
+  XmlFile file_;
   Warnings& warnings_;
   std::map<std::string, std::size_t> by_name_;
   std::map<std::string, std::size_t> by_link_;  ///< The joint that moves each link.
