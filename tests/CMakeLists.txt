@@ -31,3 +31,10 @@ foreach(part base geometry trajectory rank validate critics smooth evaluate repl
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES ENVIRONMENT TRAJUDGE_SHARED_DIR=${TRAJUDGE_SHARED_DIR})
 endforeach()
+
+# Never built: it tells the linter how the fuzzers' sources are compiled.
+file(GLOB fuzz_sources CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+trajudge_configure_target(fuzz_sources)
+target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(fuzz_sources PRIVATE trajudge::trajudge)
