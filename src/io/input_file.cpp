@@ -195,6 +195,9 @@ std::optional<std::string_view> LineReader::next() {
 bool LineReader::refill() {
   if (begin_ > padding) std::memmove(&buffer_[padding], &buffer_[begin_], end_ - begin_);
   end_ -= std::exchange(begin_, padding) - padding;
+  // Doubling further would copy a very long line again and again.
+  if (end_ > 32 * mebibyte)
+    buffer_.reserve(std::min(max_line_bytes_, 256 * mebibyte) + 2 * (block_bytes + padding));
   buffer_.resize(std::max(buffer_.size(), end_ + block_bytes + padding));
   const std::size_t count = file_.read(std::span(buffer_).subspan(end_, block_bytes));
   end_ += count;

@@ -132,6 +132,12 @@ NpyArray parse_npy(std::string_view bytes, std::string_view place) {
     throw refusal(fmt::format("the array of shape ({}) is cut short", fmt::join(*shape, ", ")));
   }
 
+  // They grow up to eightfold in memory, on top of what a zip has saved.
+  constexpr double max_short_integers = 10'000'000;
+  if (type->code[1] < '4' && count > max_short_integers) {
+    throw refusal(fmt::format("an array of 8 or 16 bits may have {} values; save it as float32",
+                              max_short_integers));
+  }
   NpyArray array{*shape, std::vector<double>(static_cast<std::size_t>(count)), type->code == "f4"};
   type->decode(data, type_text[1] == '>', array.values);
   if (after_key(header, "fortran_order").starts_with("True")) to_c_order(array);
@@ -147,7 +153,9 @@ std::vector<std::string> parse_npy_texts(std::string_view bytes) {
   const std::size_t text_bytes =
       letter_bytes *
       parse_number<std::uint32_t>(type.substr(3, type.find('\'', 3) - 3)).value_or(0);
-  std::vector<std::string> texts(text_bytes == 0 ? 0 : data.size() / text_bytes);
+  constexpr std::size_t max_texts = 100'000;
+  if (text_bytes == 0 || data.size() / text_bytes > max_texts) return {};
+  std::vector<std::string> texts(data.size() / text_bytes);
   for (std::size_t at = 0; at < texts.size() * text_bytes; at += letter_bytes) {
     std::uint32_t letter = 0;
     std::memcpy(&letter, &data[at], letter_bytes);

@@ -39,7 +39,7 @@ struct YamlNode {
 };
 
 /// The documents of `text` that are not empty. `source` names it in messages. Throws Error for bad
-/// syntax and for nesting or aliases beyond the limits of docs/formats/parameters.md.
+/// syntax and for nesting or aliases beyond the limits of docs/formats/limits.md.
 std::vector<YamlNode> parse_yaml(std::string_view text, const std::string& source);
 
 /// The same for a file of at most 16 MiB.

@@ -18,6 +18,7 @@ using Kind = YamlNode::Kind;
 
 constexpr std::size_t max_file_bytes = 16 * mebibyte;
 constexpr std::size_t max_depth = 64;
+constexpr std::size_t max_directives = 1000;
 constexpr std::size_t max_tree_bytes = 128 * mebibyte;
 
 std::string_view view(const yaml_char_t* text) {
@@ -175,6 +176,17 @@ class Parser {
 
 std::vector<YamlNode> parse_yaml(std::string_view text, const std::string& source) {
   if (text.empty()) return {};
+  if (text.size() > max_file_bytes) {
+    throw Error(fmt::format("{}: is larger than the {} MiB allowed for its kind", source,
+                            max_file_bytes / mebibyte));
+  }
+  // libyaml compares each of these with all before it, and gives no event until the last.
+  std::size_t directives = 0;
+  for (std::size_t at = 0; (at = text.find("%TAG", at)) != std::string_view::npos; ++at) {
+    if (++directives > max_directives) {
+      throw Error(fmt::format("{}: has more than {} %TAG directives", source, max_directives));
+    }
+  }
   return Parser(text, source).documents();
 }
 

@@ -15,6 +15,10 @@
 namespace trajudge::io {
 namespace {
 
+/// An archive may unpack to this much, plus `max_expansion` times its size.
+constexpr std::uint64_t free_bytes = 128 * mebibyte;
+constexpr std::uint64_t max_expansion = 100;
+
 /// minizip counts the bytes of one call in an int.
 constexpr std::size_t piece_bytes = 16 * mebibyte;
 
@@ -88,30 +92,41 @@ std::vector<ZipMember> read_zip(const std::filesystem::path& path, std::size_t m
   const std::unique_ptr<void, int (*)(unzFile)> archive(unzOpen64(path.c_str()), unzClose);
   if (!archive) throw refusal("the zip archive is empty, damaged or cut short");
 
-  std::vector<ZipMember> members;
-  std::size_t room = max_bytes;
-  for (int status = unzGoToFirstFile(archive.get()); status != UNZ_END_OF_LIST_OF_FILE;
-       status = unzGoToNextFile(archive.get())) {
-    unz_file_info64 info{};
-    std::array<char, 4096> name{};
-    if (status != UNZ_OK ||
-        unzGetCurrentFileInfo64(archive.get(), &info, name.data(), name.size() - 1, nullptr, 0,
-                                nullptr, 0) != UNZ_OK) {
-      throw refusal("the zip archive's list of members is damaged");
+  const auto for_each_member = [&](const auto& visit) {
+    for (int status = unzGoToFirstFile(archive.get()); status != UNZ_END_OF_LIST_OF_FILE;
+         status = unzGoToNextFile(archive.get())) {
+      unz_file_info64 info{};
+      std::array<char, 4096> name{};
+      if (status != UNZ_OK ||
+          unzGetCurrentFileInfo64(archive.get(), &info, name.data(), name.size() - 1, nullptr, 0,
+                                  nullptr, 0) != UNZ_OK) {
+        throw refusal("the zip archive's list of members is damaged");
+      }
+      visit(name.data(), info);
     }
-    auto& member = members.emplace_back(name.data(), "", info.compression_method != 0);
-    if ((info.flag & 1U) != 0) throw refusal(fmt::format("'{}' is encrypted", member.name));
-    // minizip unpacks no more than this size.
+  };
+
+  // minizip unpacks no more than the stated sizes, so a bomb is known before anything is unpacked.
+  const std::uint64_t size = InputFile(path).size().value_or(0);
+  const std::uint64_t limit = std::min<std::uint64_t>(max_bytes, free_bytes + max_expansion * size);
+  std::uint64_t room = limit;
+  for_each_member([&](const char* name, const unz_file_info64& info) {
+    if ((info.flag & 1U) != 0) throw refusal(fmt::format("'{}' is encrypted", name));
     if (info.uncompressed_size > room) {
-      throw refusal(fmt::format("the archive unpacks to more than {} bytes", max_bytes));
+      throw refusal(
+          fmt::format("the archive unpacks to more than {} bytes, the limit for its size", limit));
     }
     room -= info.uncompressed_size;
+  });
+
+  std::vector<ZipMember> members;
+  for_each_member([&](const char* name, const unz_file_info64& info) {
+    auto& member = members.emplace_back(name, "", info.compression_method != 0);
     member.content.reserve(std::min<std::size_t>(info.uncompressed_size, 256 * mebibyte));
     if (!unpack(archive.get(), member.content) || member.content.size() != info.uncompressed_size) {
-      throw refusal(
-          fmt::format("'{}' is damaged, or packed by a method other than deflate", member.name));
+      throw refusal(fmt::format("'{}' is damaged, or packed by a method other than deflate", name));
     }
-  }
+  });
   return members;
 }
 

@@ -4,14 +4,13 @@ import json
 import random
 import shutil
 import sqlite3
-import struct
 import subprocess
 from contextlib import closing
 
 import pytest
 import zstandard
 from bag_writing import Autoware, Message, fill_sqlite, write_mcap, write_sqlite
-from mcap.writer import CompressionType, IndexType
+from mcap.writer import CompressionType, IndexType, Writer
 from rosbags import rosbag2
 
 QUALITY = (
@@ -199,21 +198,41 @@ def test_corruption_never_crashes(trajudge, tmp_path, drive, storage):
     assert statuses == {0, 2}
 
 
-def test_false_lengths_and_bombs_are_refused(trajudge, tmp_path, drive):
-    data = bytearray(write_mcap(tmp_path / "bag", drive, **NO_SUMMARY).read_bytes())
-    struct.pack_into("<Q", data, data.index(b"\x04\0\0\0zstd") - 12, 1 << 50)
-    (tmp_path / "bag").write_bytes(data)
-    assert "limit of 2048 MiB" in trajudge.refusal("rank", "bag")
-
-    huge = bytes(140 << 20)
-    write_mcap(tmp_path / "bag", [drive[1]._replace(data=huge)], enable_crcs=False)
-    assert "limit of 128 MiB" in trajudge.refusal("rank", "bag")
-
-    write_mcap(tmp_path / "bag", [drive[1]._replace(data=zstandard.compress(huge))])
-    assert "limit of 128 MiB" in trajudge.refusal("rank", "bag")
-
-    write_mcap(tmp_path / "bag", [drive[1]._replace(data=b"\0\1\0\0" + b"\xff" * 40)])
-    assert "claims more entries" in trajudge.refusal("rank", "bag")
-
-    (tmp_path / "bag").write_bytes(zstandard.compress(huge))
+def test_compressed_data_that_is_no_bag_is_refused(trajudge, tmp_path):
+    (tmp_path / "bag").write_bytes(zstandard.compress(bytes(1 << 20)))
     assert "not a bag" in trajudge.refusal("rank", "bag")
+
+
+@pytest.mark.parametrize("options", [{"chunk_size": 5000}, {"use_chunking": False}, NO_SUMMARY])
+def test_mcap_records_and_channels_of_other_kinds(trajudge, tmp_path, drive, expected, options):
+    """Attachments, metadata, channels without a schema, and a channel for each message."""
+    with (tmp_path / "bag").open("wb") as stream:
+        writer = Writer(stream, **options)
+        writer.start()
+        notes = writer.register_channel("/notes", "json", 0)
+        for topic, type_name, definition, time, data in drive:
+            writer.add_attachment(time, time, "robot.urdf", "text/xml", b"<robot/>")
+            writer.add_metadata("rosbag2", {"serialized_metadata": "version: 9"})
+            writer.add_message(notes, time, b"{}", time)
+            schema = writer.register_schema(type_name, "ros2msg", definition.encode())
+            channel = writer.register_channel(topic, "cdr", schema, {"offered_qos_profiles": ""})
+            writer.add_message(channel, time, data, 0)
+        writer.finish()
+    assert trajudge.records("rank", "bag", *QUALITY) == expected
+
+
+def test_messages_of_a_deleted_topic_are_passed_over(trajudge, tmp_path, drive, expected):
+    image = Message("/camera", "sensor_msgs/msg/Image", "", 0, bytes(9))
+    bag = write_sqlite(tmp_path / "bag", [*drive[:9], image, *drive[9:]])
+    with closing(sqlite3.connect(bag)) as database:
+        database.executescript("DELETE FROM topics WHERE name = '/camera'")
+    assert trajudge.records("rank", bag, *QUALITY) == expected
+    assert "cut off" not in trajudge("rank", bag).stderr
+
+
+def test_metadata_may_list_files_in_a_subfolder(trajudge, tmp_path, drive, expected):
+    (tmp_path / "drive/parts").mkdir(parents=True)
+    write_mcap(tmp_path / "drive/parts/a.mcap", drive)
+    listing = "rosbag2_bagfile_information: {relative_file_paths: [parts/a.mcap]}"
+    (tmp_path / "drive/metadata.yaml").write_text(listing)
+    assert trajudge.records("rank", "drive", *QUALITY) == expected

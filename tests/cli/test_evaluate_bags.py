@@ -1,5 +1,7 @@
 """Poses from bags that rosbags wrote."""
 
+import struct
+
 import numpy as np
 import pytest
 from poses import save, wander
@@ -89,6 +91,14 @@ def test_covariances_put_position_first(trajudge, tmp_path, bag):
     truth = ROWS + np.array([0, 1, 2, 3, 0, 0, 0, 0])
     for record in trajudge.records("nees", *save(tmp_path, ref=truth), bag, "/odom", "/amcl"):
         assert record["stats"]["mean"] == pytest.approx(3)
+
+
+def test_seconds_of_ros1_go_past_2038(trajudge, tmp_path):
+    with rosbag1.Writer(tmp_path / "late.bag") as writer:
+        store = get_typestore(Stores.ROS1_NOETIC)
+        topic = writer.add_connection("/pose", "geometry_msgs/msg/PoseStamped", typestore=store)
+        writer.write(topic, 1, struct.pack("<IIII48xd", 0, 3_000_000_000, 0, 0, 1))
+    assert trajudge.records("traj", "late.bag", "/pose")[0]["t_start"] == 3e9
 
 
 def test_refusals_list_what_the_bag_has(trajudge, bag):

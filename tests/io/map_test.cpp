@@ -62,6 +62,15 @@ TEST_F(MapFiles, EveryKindOfImageGivesTheSameCells) {
   EXPECT_TRUE(warnings.empty());
 }
 
+TEST_F(MapFiles, AnInterlacedPngGivesTheSameCells) {
+  const std::string interlaced =
+      "\x89\x50\x4e\x47\x0d\x0a\x1a\x0a\x00\x00\x00\x0d\x49\x48\x44\x52\x00\x00\x00\x02\x00\x00"
+      "\x00\x02\x08\x00\x00\x00\x01\x20\xda\x62\x6e\x00\x00\x00\x0f\x49\x44\x41\x54\x78\x9c\x63"
+      "\x60\x60\x38\xcb\xf0\xaf\x01\x00\x05\xb7\x02\x4c\x8d\x41\x61\x2f\x00\x00\x00\x00\x49\x45"
+      "\x4e\x44\xae\x42\x60\x82"s;
+  EXPECT_THAT(read(interlaced), ElementsAre(0, -1, 100, -1));
+}
+
 TEST_F(MapFiles, Modes) {
   EXPECT_THAT(read(pgm, "mode: Scale"), ElementsAre(0, 67, 100, 0));
   EXPECT_THAT(read(png, "mode: scale"), ElementsAre(0, -1, 100, 0));

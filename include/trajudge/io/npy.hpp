@@ -23,7 +23,7 @@ bool is_npy(std::string_view first_bytes);
 NpyArray parse_npy(std::string_view bytes, std::string_view place);
 
 /// The entries of a .npy file of str or bytes, with '?' for what is not ASCII. Empty if it holds
-/// anything else, such as pickled objects.
+/// anything else, such as pickled objects, or over 100,000 entries.
 std::vector<std::string> parse_npy_texts(std::string_view bytes);
 
 /// The bytes of a .npy file that holds `values`, given in C order, as float64 or float32.

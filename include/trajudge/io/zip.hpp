@@ -21,7 +21,8 @@ struct ZipMember {
 bool is_zip(std::string_view first_bytes);
 
 /// Every member of an archive, in its order. Throws Error for damage, for encryption, and if the
-/// members together unpack to more than `max_bytes`.
+/// members together unpack to more than `max_bytes`, or to 128 MiB plus 100 times the archive's
+/// size.
 std::vector<ZipMember> read_zip(const std::filesystem::path& path,
                                 std::size_t max_bytes = 4096 * mebibyte);
 

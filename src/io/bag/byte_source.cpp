@@ -131,9 +131,10 @@ class Expanded final : public ByteSource {
   std::size_t read(std::span<char> out) override {
     while (true) {
       if (unread_.empty()) unread_ = {buffer_.data(), compressed_->read(buffer_)};
-      const bool ended = unread_.empty();
+      const std::size_t offered = unread_.size();
       const std::size_t written = codec_.step(unread_, out);
-      if (written > 0 || ended) return written;
+      check_expansion(taken_ += offered - unread_.size(), given_ += written);
+      if (written > 0 || offered == 0) return written;
     }
   }
 
@@ -142,12 +143,23 @@ class Expanded final : public ByteSource {
   Codec codec_;
   std::array<char, std::size_t{256} * 1024> buffer_;
   std::string_view unread_;
+  std::uint64_t taken_ = 0;
+  std::uint64_t given_ = 0;
 };
 
 }  // namespace
 
 std::unique_ptr<ByteSource> file_range(BagFile& file, std::uint64_t offset, std::uint64_t size) {
   return std::make_unique<FileRange>(file, offset, size);
+}
+
+void check_expansion(std::uint64_t compressed, std::uint64_t expanded) {
+  if (expanded / limits::expansion <= limits::message_bytes / limits::expansion + compressed)
+    return;
+  throw Error(fmt::format(
+      "compressed data expands to more than the limit of {} MiB plus {} times its size; if the bag "
+      "is sound, store it without compression",
+      limits::message_bytes / mebibyte, limits::expansion));
 }
 
 std::unique_ptr<ByteSource> expand_zstd(std::unique_ptr<ByteSource> compressed) {
@@ -174,14 +186,17 @@ void expand_zstd_message(std::string_view compressed, std::string& expanded) {
   // Making a context takes longer than expanding a small message.
   thread_local Zstd codec;
   codec.reset();
-  const std::size_t step = known ? std::min(stated + 1, 8 * mebibyte) : 65536;
+  // The stated size is that of the first frame alone, so the steps grow.
+  std::size_t step = known ? stated + 1 : 65536;
   expanded.clear();
-  for (std::size_t written = step; written == step || !compressed.empty();) {
+  for (bool filled = true; filled || !compressed.empty(); step *= filled ? 2 : 1) {
     const std::size_t size = expanded.size();
     refuse_above_limit(size);
+    step = std::min(step, 8 * mebibyte);
     expanded.resize(size + step);
-    written = codec.step(compressed, std::span(expanded).subspan(size));
+    const std::size_t written = codec.step(compressed, std::span(expanded).subspan(size));
     expanded.resize(size + written);
+    filled = written == step;
   }
 }
 

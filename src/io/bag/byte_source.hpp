@@ -32,7 +32,10 @@ class ByteSource {
 
 std::unique_ptr<ByteSource> file_range(BagFile& file, std::uint64_t offset, std::uint64_t size);
 
-/// Input that ends early gives as much as can be expanded from it.
+/// Throws Error if `compressed` bytes expand, or claim to, past the limit of their ratio.
+void check_expansion(std::uint64_t compressed, std::uint64_t expanded);
+
+/// Input that ends early gives as much as can be expanded from it. These check the expansion.
 std::unique_ptr<ByteSource> expand_zstd(std::unique_ptr<ByteSource> compressed);
 std::unique_ptr<ByteSource> expand_lz4(std::unique_ptr<ByteSource> compressed);
 std::unique_ptr<ByteSource> expand_bz2(std::unique_ptr<ByteSource> compressed);

@@ -1,5 +1,7 @@
 #include "io/bag/cdr_reader.hpp"
 
+#include <fmt/format.h>
+
 namespace trajudge::io {
 namespace {
 
@@ -30,15 +32,19 @@ std::string_view CdrReader::string() {
 }
 
 Stamp CdrReader::time() {
-  const std::chrono::seconds seconds(number<std::int32_t>());
+  // ROS 1's seconds have no sign.
+  const auto bits = number<std::uint32_t>();
+  const std::chrono::seconds seconds(wire_ == Wire::ros1 ? std::int64_t{bits}
+                                                         : static_cast<std::int32_t>(bits));
   return seconds + Stamp(number<std::uint32_t>());
 }
 
-std::size_t CdrReader::length(std::size_t least_bytes) {
+std::size_t CdrReader::length(std::size_t least_bytes, std::size_t most) {
   const auto count = number<std::uint32_t>();
   if (count > (body_.size() - position()) / least_bytes) {
     throw Error("a list claims more entries than the message has room for");
   }
+  if (count > most) throw Error(fmt::format("a list has more than the limit of {} entries", most));
   return count;
 }
 

@@ -41,7 +41,7 @@ class CdrReader {
   Stamp time();
 
   /// The length of a sequence whose elements each take `least_bytes` or more.
-  std::size_t length(std::size_t least_bytes);
+  std::size_t length(std::size_t least_bytes, std::size_t most = SIZE_MAX);
 
   /// The next `count` bytes as they are, after padding to a multiple of `alignment`.
   std::string_view bytes(std::size_t count, std::size_t alignment = 1);

@@ -34,18 +34,12 @@ bool is_compressed(BagFile& file) { return file.read(0, zstd_magic.size()) == zs
 
 /// Undoes rosbag2's compression of whole files. Containers need to read at any offset.
 std::unique_ptr<BagFile> expand(BagFile& compressed) {
-  const std::uint64_t limit = limits::message_bytes + limits::file_expansion * compressed.size();
   const auto source = expand_zstd(file_range(compressed, 0, compressed.size()));
   auto expanded = BagFile::temporary();
   std::string buffer(mebibyte, '\0');
   while (const std::size_t count = source->read(buffer)) {
     expanded->append({buffer.data(), count});
     if (expanded->size() >= longest_magic && format_of(*expanded) == nullptr) break;
-    if (expanded->size() > limit) {
-      throw Error(fmt::format(
-          "it expands to more than the limit of {} times its size; expand it with unzstd first",
-          limits::file_expansion));
-    }
   }
   return expanded;
 }
@@ -73,9 +67,10 @@ void LoadedBlock::announce(std::size_t topic, Stamp log_time, std::uint64_t size
 }
 
 Stamp checked_log_time(std::int64_t nanoseconds) {
-  constexpr std::int64_t farthest = 4'600'000'000'000'000'000;
-  if (nanoseconds < -farthest || nanoseconds > farthest) {
-    throw Damaged("a log time lies more than 145 years from 1970");
+  constexpr std::int64_t earliest = -90'000'000'000'000'000;
+  constexpr std::int64_t latest = 4'600'000'000'000'000'000;
+  if (nanoseconds < earliest || nanoseconds > latest) {
+    throw Damaged("a log time lies outside the years 1967 to 2115");
   }
   return Stamp(nanoseconds);
 }

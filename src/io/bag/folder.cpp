@@ -46,7 +46,10 @@ std::vector<fs::path> listed_files(const fs::path& folder, Warnings& warnings) {
     for (const auto& name :
          root.at("rosbag2_bagfile_information").at("relative_file_paths").as_list()) {
       // Up to version 3 the names begin with the folder's own, which may have changed since.
-      files.push_back(folder / fs::path(name.as_text()).filename());
+      const fs::path written = name.as_text();
+      const bool as_written = written.is_relative() && !fs::exists(folder / written.filename()) &&
+                              fs::exists(folder / written);
+      files.push_back(folder / (as_written ? written : written.filename()));
     }
   } catch (const Error&) {
     files.clear();

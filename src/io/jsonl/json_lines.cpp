@@ -157,6 +157,7 @@ void JsonLines::end_at_unfinished_line() {
 
 void refuse_json(simdjson::error_code error, std::string_view wanted) {
   if (error == simdjson::INCORRECT_TYPE) throw Error(fmt::format("expected {}", wanted));
+  if (error == simdjson::MEMALLOC) throw std::bad_alloc();
   if (error == simdjson::UTF8_ERROR) throw Error("the text is not UTF-8; save it as UTF-8");
   if (error == simdjson::TAPE_ERROR) {
     throw Error("not valid JSON; check the commas, colons, brackets and double quotes");

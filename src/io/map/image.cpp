@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstring>
+#include <span>
 #include <string_view>
 
 #include "trajudge/base/error.hpp"
@@ -16,6 +17,7 @@ namespace trajudge::io {
 namespace {
 
 constexpr std::size_t max_side = 1U << 16U;
+constexpr std::size_t max_png_bytes = 512 * mebibyte;
 constexpr std::string_view cut_off = "the image is cut off";
 
 GreyImage sized(std::size_t width, std::size_t height) {
@@ -28,15 +30,16 @@ GreyImage sized(std::size_t width, std::size_t height) {
 }
 
 /// Takes grey or colour, each with or without alpha. The weights are those of Nav2's loader.
-void set_pixels(GreyImage& image, std::vector<std::uint8_t> samples, std::size_t channels) {
+void append_pixels(GreyImage& image, std::span<const std::uint8_t> samples, std::size_t channels) {
   if (channels == 1) {
-    image.grey = std::move(samples);
+    image.grey.insert(image.grey.end(), samples.begin(), samples.end());
     return;
   }
-  image.grey.resize(samples.size() / channels);
+  const std::size_t first = image.grey.size();
+  image.grey.resize(first + samples.size() / channels);
   if (channels % 2 == 0) image.alpha.resize(image.grey.size());
-  for (std::size_t i = 0; i < image.grey.size(); ++i) {
-    const std::uint8_t* pixel = &samples[i * channels];
+  for (std::size_t i = first; i < image.grey.size(); ++i) {
+    const std::uint8_t* pixel = &samples[(i - first) * channels];
     image.grey[i] =
         channels == 2 ? pixel[0] : (299 * pixel[0] + 587 * pixel[1] + 114 * pixel[2]) / 1000;
     if (channels % 2 == 0) image.alpha[i] = pixel[channels - 1];
@@ -79,7 +82,11 @@ GreyImage decode_netpbm(std::string_view bytes) {
     if (!is_text && size == 2) value = value * 256 + data[i * size + 1];
     samples[i] = static_cast<std::uint8_t>((std::min(value, white) * 255 + white / 2) / white);
   }
-  set_pixels(image, std::move(samples), channels);
+  if (channels == 1) {
+    image.grey = std::move(samples);
+  } else {
+    append_pixels(image, samples, channels);
+  }
   return image;
 }
 
@@ -99,22 +106,37 @@ class PngReader {
   ~PngReader() { png_destroy_read_struct(&png_, &info_, nullptr); }
 
   GreyImage read() {
+    // Text and colour profiles are of no use here, and may be compressed a thousandfold.
+    png_set_keep_unknown_chunks(png_, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_read_info(png_, info_);
     GreyImage image = sized(png_get_image_width(png_, info_), png_get_image_height(png_, info_));
+    // Deflate packs at most 1032 to 1, so a false size is known before it costs any memory.
+    const std::size_t stored_bytes = png_get_rowbytes(png_, info_) * image.height;
+    if (stored_bytes / 1032 > rest_.size()) throw Error(std::string(cut_off));
+    if (stored_bytes > max_png_bytes) {
+      throw Error(
+          fmt::format("the image expands to more than the limit of {} MiB; save it in 8-bit grey",
+                      max_png_bytes / mebibyte));
+    }
     png_set_expand(png_);
     png_set_scale_16(png_);
     const int passes = png_set_interlace_handling(png_);
     png_read_update_info(png_, info_);
     const std::size_t row_bytes = png_get_rowbytes(png_, info_);
-    std::vector<std::uint8_t> samples;
-    for (int pass = 0; pass < passes; ++pass) {
-      for (std::size_t at = 0; at < row_bytes * image.height; at += row_bytes) {
-        // Memory grows with the rows that are really there.
-        if (pass == 0) samples.resize(at + row_bytes);
-        png_read_row(png_, &samples[at], nullptr);
+    const std::size_t channels = png_get_channels(png_, info_);
+    const std::size_t pixels = row_bytes / channels * image.height;
+    image.grey.reserve(pixels);
+    if (channels % 2 == 0) image.alpha.reserve(pixels);
+    // Only an interlaced image is needed whole.
+    const std::size_t kept_rows = passes > 1 ? image.height : 1;
+    std::vector<std::uint8_t> samples(kept_rows * row_bytes);
+    for (int pass = 1; pass <= passes; ++pass) {
+      for (int y = 0; y < image.height; ++y) {
+        const auto row = std::span(samples).subspan(y % kept_rows * row_bytes, row_bytes);
+        png_read_row(png_, row.data(), nullptr);
+        if (pass == passes) append_pixels(image, row, channels);
       }
     }
-    set_pixels(image, std::move(samples), png_get_channels(png_, info_));
     return image;
   }
 

@@ -130,8 +130,9 @@ MapFile read_map(const std::filesystem::path& yaml, Warnings& warnings) {
   const std::string mode = read_mode(file);
   const OccupancyTable table = mode == "costs" ? OccupancyTable{} : occupancy_of_greys(file, mode);
   const std::filesystem::path path = yaml.parent_path() / file.at("image").as_text();
-  if (std::error_code error; !std::filesystem::exists(path, error)) {
-    file.at("image").refuse(fmt::format("the image {} does not exist", path.string()));
+  if (std::error_code error; !std::filesystem::is_regular_file(path, error)) {
+    file.at("image").refuse(
+        fmt::format("the image {} does not exist, or is no file", path.string()));
   }
   const GreyImage image = read_image(path);
   frame.width = image.width;

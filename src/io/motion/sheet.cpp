@@ -16,6 +16,8 @@ namespace {
 /// Below this many seconds, a double is finer than a nanosecond.
 constexpr double small_seconds = 1e6;
 
+constexpr std::size_t max_columns = 10'000;
+
 /// `extension` is empty for text.
 void check_extension(const std::filesystem::path& path, std::string_view extension) {
   const std::string given = lower_case(path.extension().string());
@@ -139,6 +141,11 @@ class ArraySheet final : public Sheet {
                               place_of(member), fmt::join(shape, ", ")));
     }
     const std::size_t width = array.values.size() / shape[0];
+    if (width > max_columns) {
+      throw Error(fmt::format(
+          "{}: it has {} columns, above the limit of {}; its shape must be (frames, columns)",
+          place_of(member), width, max_columns));
+    }
     const std::size_t first = columns_.size();
     parts_.push_back({member, shape, first, width});
     columns_.resize(first + width, std::vector<double>(shape[0]));

@@ -11,7 +11,10 @@ namespace trajudge::io {
 namespace {
 
 constexpr Stamp sample_period = std::chrono::milliseconds(100);
-constexpr std::int64_t max_samples = 10'000'000;
+/// Beyond one for each transform: two stamps far apart must not fill the memory.
+constexpr std::int64_t max_extra_samples = 1'000'000;
+/// As in tf2.
+constexpr std::size_t max_depth = 1000;
 
 struct StampedPose {
   Stamp stamp{};
@@ -89,8 +92,9 @@ class TfTree {
   Edges ancestry(std::string_view frame) const {
     Edges chain;
     for (auto at = edges_.find(frame); at != edges_.end(); at = edges_.find(at->second.parent)) {
-      if (chain.size() == edges_.size()) {
-        throw Error(fmt::format("the frames above {} form a loop", frame));
+      if (chain.size() == max_depth) {
+        throw Error(
+            fmt::format("the frames above {} form a loop, or are over {} deep", frame, max_depth));
       }
       chain.push_back(&at->second);
     }
@@ -129,7 +133,7 @@ class Chain {
     const Stamp wait = std::max(begin_ - origin, Stamp{});
     const Stamp first = origin + (wait + sample_period - Stamp(1)) / sample_period * sample_period;
     if (first > end_) throw Error("the transforms of the chain have no time in common");
-    if ((end_ - first) / sample_period > max_samples) {
+    if ((end_ - first) / sample_period > max_extra_samples + transforms_) {
       throw Error(fmt::format("the stamps of the chain run from {} to {} s, which is too long",
                               format_seconds(first), format_seconds(end_)));
     }
@@ -154,12 +158,14 @@ class Chain {
                               edge.other_parent));
     }
     if (edge.is_static) return;
+    transforms_ += std::ssize(edge.samples);
     begin_ = std::max(begin_, edge.samples.front().stamp);
     end_ = std::min(end_, edge.samples.back().stamp);
   }
 
   Edges parent_side_;
   Edges child_side_;
+  std::int64_t transforms_ = 0;
   Stamp begin_ = Stamp::min();
   Stamp end_ = Stamp::max();
 };

@@ -15,6 +15,8 @@ namespace {
 
 using Lines = std::span<const std::string>;
 
+constexpr std::size_t max_columns = 10'000;
+
 /// Of those that read a file equally well, the first wins.
 constexpr std::array<TableDialect, 10> dialects{{{';', '.'},
                                                  {';', ','},
@@ -49,7 +51,7 @@ std::size_t misfit(std::span<const std::string_view> rows, TableDialect dialect)
   SplitLine fields;
   std::size_t width = 0;
   for (const std::string_view row : rows) {
-    fields.split(row, dialect);
+    fields.split(row, dialect, max_columns + 1);
     const bool has_values = value_count(fields) > 0;
     for (std::size_t i = 0; i < fields.size(); ++i) {
       if (fields.kinds[i] != FieldKind::text) continue;
@@ -205,14 +207,20 @@ TableLayout find_layout(const std::filesystem::path& path, Lines lines, Warnings
   layout.dialect = choose_dialect(typical);
 
   std::vector<SplitLine> rows(typical.size());
-  for (std::size_t i = 0; i < rows.size(); ++i) rows[i].split(typical[i], layout.dialect);
+  const auto split = [&](std::string_view line, SplitLine& fields) {
+    fields.split(line, layout.dialect, max_columns + 1);
+    if (fields.size() <= max_columns) return;
+    throw Error(fmt::format("{}: has more than the limit of {} columns; give a row for each time",
+                            path.string(), max_columns));
+  };
+  for (std::size_t i = 0; i < rows.size(); ++i) split(typical[i], rows[i]);
   layout.columns = columns_of(rows);
 
   rows.clear();
   for (std::size_t i = 0; i < lines.size(); ++i) {
     if (is_comment(lines[i])) continue;
     SplitLine fields;
-    fields.split(lines[i], layout.dialect);
+    split(lines[i], fields);
     if (rows.empty() ? !is_row(fields, layout.columns) : fields.filled() == 0) continue;
     if (rows.empty()) layout.first_row_line = i + 1;
     rows.push_back(std::move(fields));

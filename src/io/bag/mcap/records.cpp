@@ -76,6 +76,8 @@ ChunkHeader::ChunkHeader(BagFile& file, std::uint64_t offset) {
 std::unique_ptr<ByteSource> ChunkHeader::open(BagFile& file) const {
   auto content = file_range(file, content_offset, content_size);
   if (compression.empty()) return content;
+  // A recorder that died may have left any size in a chunk that it had not finished.
+  if (content_size <= file.size() - content_offset) check_expansion(content_size, expanded_size);
   if (compression == "zstd") return expand_zstd(std::move(content));
   if (compression == "lz4") return expand_lz4(std::move(content));
   throw Error(

@@ -1,7 +1,10 @@
 #include "io/bag/messages/candidates.hpp"
 
+#include <exception>
+
 #include "io/bag/cdr_reader.hpp"
 #include "io/bag/cdr_writer.hpp"
+#include "io/bag/limits.hpp"
 
 namespace trajudge::io::msg {
 namespace {
@@ -28,7 +31,12 @@ const Candidates& CandidatesReader::read(std::string_view message) {
   try {
     read_as(with_turn_indicators_, message);
   } catch (const Error&) {
-    read_as(!with_turn_indicators_, message);
+    const std::exception_ptr first_cause = std::current_exception();
+    try {
+      read_as(!with_turn_indicators_, message);
+    } catch (const Error&) {
+      std::rethrow_exception(first_cause);
+    }
     with_turn_indicators_ = !with_turn_indicators_;
   }
   return read_;
@@ -41,7 +49,7 @@ void CandidatesReader::read_as(bool with_turn_indicators, std::string_view messa
   if (cdr.swapped()) swapped_.reserve(message.size() / sizeof(TrajectoryPoint));
 
   read_.candidates.clear();
-  for (std::size_t left = cdr.length(least_candidate_bytes); left > 0; --left) {
+  for (std::size_t left = cdr.length(least_candidate_bytes, limits::candidates); left > 0; --left) {
     Candidate candidate{read_header(cdr), read_uuid(cdr), read_points(cdr)};
     if (with_turn_indicators) {
       candidate.turn_indicators_stamp = cdr.time();
@@ -50,8 +58,12 @@ void CandidatesReader::read_as(bool with_turn_indicators, std::string_view messa
     read_.candidates.push_back(candidate);
   }
   read_.generators.clear();
-  for (std::size_t left = cdr.length(least_generator_bytes); left > 0; --left) {
+  for (std::size_t left = cdr.length(least_generator_bytes, limits::candidates); left > 0; --left) {
     read_.generators.push_back({read_uuid(cdr), cdr.string()});
+    if (read_.generators.back().name.size() > limits::name_bytes) {
+      throw Error(
+          fmt::format("a generator's name exceeds the limit of {} bytes", limits::name_bytes));
+    }
   }
   cdr.expect_end();
 }

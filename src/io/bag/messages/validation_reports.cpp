@@ -5,6 +5,7 @@
 
 #include "io/bag/cdr_reader.hpp"
 #include "io/bag/cdr_writer.hpp"
+#include "io/bag/limits.hpp"
 #include "io/bag/messages/definitions.hpp"
 #include "trajudge/base/text.hpp"
 
@@ -33,7 +34,7 @@ std::optional<RiskLevel> risk_named(std::string_view constant) {
 
 void read_validation_reports(std::string_view message, ValidationReports& read) {
   CdrReader cdr(message);
-  read.reports.resize(cdr.length(least_report_bytes));
+  read.reports.resize(cdr.length(least_report_bytes, limits::candidates));
   for (ValidationReport& report : read.reports) {
     report = {cdr.time(), read_uuid(cdr), cdr.string(), cdr.number<std::uint8_t>()};
     for (std::size_t left = cdr.length(least_metric_bytes); left > 0; --left) skip_metric(cdr);

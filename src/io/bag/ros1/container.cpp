@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "io/bag/limits.hpp"
 #include "io/bag/ros1/records.hpp"
 
 namespace trajudge::io {
@@ -42,6 +43,7 @@ class Ros1Container final : public Container {
       const std::uint64_t size = place.scanned_size.value_or(chunk.size);
       while (records.end() < size) {
         if (!records.next()) throw Damaged("a chunk holds less than it states");
+        if (records.end() > size) throw Damaged("a chunk holds more than it states");
         if (records.op() != Op::message) continue;
         const std::size_t topic = topic_of(records.number<std::uint32_t>("conn"));
         if (!wanted[topic]) continue;
@@ -78,6 +80,7 @@ class Ros1Container final : public Container {
     const auto size = chunk.number<std::uint32_t>("size");
     check_chunk_size(size);
     const std::uint64_t start = offset + chunk.end() - chunk.left();
+    check_expansion(chunk.left(), size);
     auto content = chunk.left() == 0 ? rest_from(start) : file_range(*file_, start, chunk.left());
     const std::string_view compression = chunk.text("compression");
     if (compression == "bz2") {
@@ -113,6 +116,9 @@ class Ros1Container final : public Container {
 
   void add_indexed_chunk(Records& info) {
     const auto offset = info.number<std::uint64_t>("chunk_pos");
+    if (!places_.empty() && offset <= places_.back().offset) {
+      throw Damaged("the index is out of order");
+    }
     Block block{info.time("start_time"), info.time("end_time")};
     const std::string description = info.description();
     for (Fields counts(description); counts.left() > 0;) {
@@ -143,7 +149,9 @@ class Ros1Container final : public Container {
     Block& block = contents_.blocks.emplace_back();
     Place& place = places_.emplace_back(Place{offset, 0});
     for (Records& records = *chunk.records; records.next();) {
-      check_chunk_size(records.begin());
+      if (records.end() > (chunk.size == 0 ? limits::chunk_bytes : chunk.size)) {
+        throw Damaged("a chunk holds more than it states");
+      }
       if (records.op() == Op::connection) declare(records);
       records.skip_rest();
       if (records.op() != Op::message) continue;

@@ -24,6 +24,9 @@ class SqliteContainer final : public Container {
     Contents contents;
     contents.cut_off = sqlite::Pages(*file_).some_are_missing() && !database().has_log();
     try {
+      for (const char* table : {"topics", "message_definitions", "messages"}) {
+        database().refuse_computed_columns(table);
+      }
       read_topics(contents);
       read_definitions(contents);
       if (!contents.cut_off) scan_table(contents);
@@ -69,6 +72,9 @@ class SqliteContainer final : public Container {
   void read_topics(Contents& contents) {
     sqlite::Rows rows = database().query("SELECT id, name, type, serialization_format FROM topics");
     while (rows.next()) {
+      topic_bytes_ +=
+          sizeof(BagTopic) + rows.bytes(1).size() + rows.bytes(2).size() + rows.bytes(3).size();
+      check_topic_bytes(topic_bytes_);
       topics_[rows.integer(0)] = contents.topics.size();
       contents.topics.push_back({.name = std::string(rows.bytes(1)),
                                  .type = std::string(rows.bytes(2)),
@@ -82,9 +88,12 @@ class SqliteContainer final : public Container {
     sqlite::Rows rows = database().query(
         "SELECT topic_type, encoded_message_definition FROM message_definitions "
         "WHERE encoding = 'ros2msg'");
+    std::multimap<std::string_view, BagTopic*> undefined;
+    for (BagTopic& topic : contents.topics) undefined.emplace(topic.type, &topic);
     while (rows.next()) {
-      for (BagTopic& topic : contents.topics) {
-        if (topic.type == rows.bytes(0)) topic.definition = rows.bytes(1);
+      while (const auto found = undefined.extract(rows.bytes(0))) {
+        check_topic_bytes(topic_bytes_ += rows.bytes(1).size());
+        found.mapped()->definition = rows.bytes(1);
       }
     }
   }
@@ -108,12 +117,16 @@ class SqliteContainer final : public Container {
   void scan_table(Contents& contents) {
     sqlite::Rows rows = database().query(
         "SELECT rowid, topic_id, timestamp, length(data) FROM messages NOT INDEXED ORDER BY rowid");
+    std::uint64_t total = 0;
     while (rows.next()) {
       const std::int64_t id = rows.integer(0);
       if (!ranges_.empty() && id <= ranges_.back().last) throw Damaged("rows are out of order");
-      add_message(id,
-                  {rows.integer(1), rows.integer(2), static_cast<std::uint64_t>(rows.integer(3))},
-                  contents);
+      const sqlite::MessageRow row{rows.integer(1), rows.integer(2),
+                                   static_cast<std::uint64_t>(rows.integer(3))};
+      total += row.size;
+      if (total > database().size()) throw Damaged("its messages are longer than the file");
+      // Deleting a topic leaves its messages behind, and rosbag2 passes over them.
+      if (topics_.contains(row.topic_id)) add_message(id, row, contents);
     }
   }
 
@@ -175,6 +188,7 @@ class SqliteContainer final : public Container {
   std::optional<sqlite::Pages> pages_;          ///< Set if the messages are read page by page.
   std::map<std::int64_t, std::size_t> topics_;  ///< By their id in the database.
   std::vector<Range> ranges_;                   ///< Parallel to the blocks.
+  std::uint64_t topic_bytes_ = 0;
 };
 
 }  // namespace

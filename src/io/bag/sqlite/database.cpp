@@ -14,6 +14,7 @@ namespace {
     throw Error(
         fmt::format("a message exceeds the limit of {} MiB", limits::message_bytes / mebibyte));
   }
+  if (code == SQLITE_INTERRUPT) throw Damaged("a table has more rows than the file has room for");
   const std::string cause = fmt::format("SQLite says {:?}", sqlite3_errmsg(connection));
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) throw Damaged(cause);
   throw Error("it cannot be read as a bag: " + cause);
@@ -45,7 +46,12 @@ Database::Database(BagFile& file) : files_(file) {
   if (status != SQLITE_OK) fail(connection);
   // Only with this does SQLite open a file that is shorter than its header says.
   sqlite3_db_config(connection, SQLITE_DBCONFIG_WRITABLE_SCHEMA, 1, nullptr);
-  // A view could make a query run for ever.
+  // A view, a virtual table, a computed column or pages in a loop could make a query run for ever.
+  sqlite3_drop_modules(connection, nullptr);
+  sqlite3_progress_handler(
+      connection, 1000,
+      [](void* left) { return static_cast<int>(--*static_cast<std::int64_t*>(left) < 0); },
+      &work_left_);
   sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   sqlite3_db_config(connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, nullptr);
   sqlite3_limit(connection, SQLITE_LIMIT_LENGTH, static_cast<int>(limits::message_bytes));
@@ -55,11 +61,21 @@ Database::Database(BagFile& file) : files_(file) {
 }
 
 Rows Database::query(const std::string& sql) {
+  // A row takes five bytes or more, and far fewer than a hundred steps.
+  work_left_ = 1000 + static_cast<std::int64_t>(size() / 50);
   sqlite3_stmt* statement = nullptr;
   if (sqlite3_prepare_v2(connection_.get(), sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
     fail(connection_.get());
   }
   return Rows(statement);
+}
+
+void Database::refuse_computed_columns(std::string_view table) {
+  constexpr int hidden = 6;
+  for (Rows columns = query(fmt::format("PRAGMA table_xinfo({})", table)); columns.next();) {
+    if (columns.integer(hidden) == 0) continue;
+    throw Error(fmt::format("it is not a bag: its table {} has a computed column", table));
+  }
 }
 
 bool Database::has_table(std::string_view name) {

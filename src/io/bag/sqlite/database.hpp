@@ -33,12 +33,19 @@ class Database {
 
   Rows query(const std::string& sql);
   bool has_table(std::string_view name);
+  void refuse_computed_columns(std::string_view table);
 
   /// Whether a write-ahead log may hold pages that the file itself lacks.
   bool has_log() const { return files_.log() != nullptr && files_.log()->size() > 0; }
 
+  /// In bytes, with the log.
+  std::uint64_t size() const {
+    return files_.database().size() + (has_log() ? files_.log()->size() : 0);
+  }
+
  private:
   ReadOnlyFileSystem files_;
+  std::int64_t work_left_ = 0;  ///< Of the last query, in thousands of SQLite's steps.
   std::unique_ptr<sqlite3, decltype(&sqlite3_close)> connection_{nullptr, sqlite3_close};
 };
 
