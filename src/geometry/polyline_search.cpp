@@ -300,13 +300,11 @@ void find_segments(const Tables& tables, Queries& queries) {
 }
 
 /// Writes `measure(field, along, across)` for each query, where `along` and `across` are in the
-/// frame of its nearest segment and `field(offset)` loads a pair from that segment's record.
+/// frame of its nearest segment and `field(pairs)` loads that segment's pair.
 template <class Measure>
 HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
                                 std::span<const float> y, std::span<float> out,
                                 const Measure& measure) {
-  constexpr std::int32_t floats_per_record = sizeof(Tables::Found) / sizeof(float);
-  const auto* records = reinterpret_cast<const float*>(tables.found.data());
   Queries queries;
   PerQuery<float> results;
   for (std::size_t first = 0; first < out.size(); first += max_queries) {
@@ -324,15 +322,12 @@ HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
 
     PerQuery<std::int32_t> record;
     for (std::size_t i = 0; i < queries.count; i += lanes) {
-      hn::StoreU(hn::Load(di, &queries.segment[i]) * hn::Set(di, floats_per_record), di,
-                 &record[i]);
+      hn::StoreU(hn::ShiftLeft<1>(hn::Load(di, &queries.segment[i])), di, &record[i]);
     }
     for (std::size_t i = 0; i < queries.count; i += lanes) {
-      const auto field = [&](std::size_t offset) HWY_ATTR {
-        const std::size_t floats_before = offset / sizeof(float);
-        return load_pairs(df, records + floats_before, &record[i]);
-      };
-      const auto [ux, uy] = field(offsetof(Tables::Found, ux));
+      const auto field = [&](const std::vector<float>& pairs)
+                             HWY_ATTR { return load_pairs(df, pairs.data(), &record[i]); };
+      const auto [ux, uy] = field(tables.direction);
       const auto [along, across] =
           in_frame(hn::LoadU(df, &queries.x[i]), hn::LoadU(df, &queries.y[i]), ux, uy, hn::Zero(df),
                    hn::Zero(df));
@@ -344,18 +339,18 @@ HWY_INLINE void measure_queries(const Tables& tables, std::span<const float> x,
 
 void measure_lateral_distances(const Tables& tables, std::span<const float> x,
                                std::span<const float> y, std::span<float> out) {
-  measure_queries(tables, x, y, out, [](const auto& field, auto along, auto across) HWY_ATTR {
-    const auto [from, to] = field(offsetof(Tables::Found, open_from));
-    return hn::Sqrt(squared_norm(along - hn::Clamp(along, from, to),
-                                 across - field(offsetof(Tables::Found, across)).first));
+  measure_queries(tables, x, y, out, [&](const auto& field, auto along, auto across) HWY_ATTR {
+    const auto [from, to] = field(tables.open_range);
+    return hn::Sqrt(
+        squared_norm(along - hn::Clamp(along, from, to), across - field(tables.offsets).first));
   });
 }
 
 void measure_arc_lengths(const Tables& tables, std::span<const float> x, std::span<const float> y,
                          std::span<float> out) {
-  measure_queries(tables, x, y, out, [](const auto& field, auto along, auto) HWY_ATTR {
-    const auto [from, to] = field(offsetof(Tables::Found, from));
-    return hn::Clamp(along, from, to) + field(offsetof(Tables::Found, across)).second;
+  measure_queries(tables, x, y, out, [&](const auto& field, auto along, auto) HWY_ATTR {
+    const auto [from, to] = field(tables.range);
+    return hn::Clamp(along, from, to) + field(tables.offsets).second;
   });
 }
 

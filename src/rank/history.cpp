@@ -4,16 +4,6 @@
 #include <utility>
 
 namespace trajudge::rank {
-namespace {
-constexpr std::size_t column_count = 5;
-}
-
-History::Entry History::operator[](std::size_t age) const {
-  const std::span<const double> all = slots_[age].columns;
-  const std::size_t count = all.size() / column_count;
-  const auto column = [&](std::size_t index) { return all.subspan(index * count, count); };
-  return {slots_[age].stamp, {column(0), column(1), column(2), column(3), column(4)}};
-}
 
 void History::set_capacity(std::size_t capacity) {
   slots_.resize(capacity);

@@ -218,7 +218,8 @@ class TrajectoryRanker::Engine {
           candidates.points(i),
           std::span(workspace.mended_points).subspan(screening_storage_per_point * rows_before));
       ScoredTrajectory& scored = result_.candidates[i];
-      scored = {};
+      static constexpr ScoredTrajectory blank;
+      scored = blank;
       scored.risk =
           grades_.empty() ? candidates.info[i].risk.value_or(RiskLevel::fatal) : grades_[i].risk;
       scored.invalid = screened.invalid;

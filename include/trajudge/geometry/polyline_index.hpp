@@ -26,7 +26,7 @@ class PolylineIndex {
   /// Makes room for polylines with this many vertices in all.
   void reserve(std::size_t vertices);
 
-  bool empty() const { return segments_.empty(); }
+  bool empty() const { return segments_.x.empty(); }
 
   /// Sets the point that queries are relative to. A search needs this to have been called since
   /// assign(), and an index that is not empty.
@@ -56,44 +56,33 @@ class PolylineIndex {
     struct alignas(32) Boxes {
       Column ux, uy, along, across, half_length, half_width;
     };
-    /// A segment again, in the pairs that are loaded once it has been found.
-    struct Found {
-      float ux, uy;
-      float across, arc_length_at_zero;
-      float from, to;
-      float open_from, open_to;  ///< As `from` and `to`, but infinite at the end of a polyline.
-    };
-
     std::vector<Block> blocks;
     std::vector<Boxes> boxes;
-    std::vector<Found> found;
-    float origin_x = 0;  ///< The queries' origin in the frame of these tables.
+    /// Each segment again, in the pairs that are loaded once it has been found.
+    std::vector<float> direction;   ///< ux and uy.
+    std::vector<float> offsets;     ///< `across`, and the arc length at along = 0.
+    std::vector<float> range;       ///< `from` and `to`.
+    std::vector<float> open_range;  ///< The same, but infinite at the end of a polyline.
+    float origin_x = 0;             ///< The queries' origin in the frame of these tables.
     float origin_y = 0;
   };
 
+  /// What the tables are made of. The last segment is repeated to fill its block.
+  struct Segments {
+    std::vector<double> x, y, step_x, step_y;
+    std::vector<float> handicap;
+    std::vector<std::size_t> open_ends;  ///< As indices into `open_range`.
+
+    /// Calls `change(column)` for each column that has a value for every segment.
+    template <class Change>
+    void for_each_column(const Change& change) {
+      for (std::vector<double>* column : {&x, &y, &step_x, &step_y}) change(*column);
+      change(handicap);
+    }
+  };
+
  private:
-  struct Segment {
-    Point2 start;
-    Point2 direction;
-    double length;
-    double arc_length;
-    float handicap;
-    bool open_start;
-    bool open_end;
-  };
-  struct Box {
-    Point2 centre;
-    Point2 direction;
-    double half_length;
-    double half_width;
-  };
-
-  void add_piece(const Polyline& piece);
-  static Box box_around(std::span<const Segment> segments);
-  void fill_tables(Point2 base);
-
-  std::vector<Segment> segments_;
-  std::vector<Box> boxes_;
+  Segments segments_;
   Tables tables_;
   Point2 base_;  ///< The origin of the tables' frame.
 };

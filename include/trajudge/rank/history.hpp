@@ -17,7 +17,12 @@ class History {
 
   std::size_t size() const { return size_; }
   bool empty() const { return size_ == 0; }
-  Entry operator[](std::size_t age) const;
+  Entry operator[](std::size_t age) const {
+    const std::span<const double> all = slots_[age].columns;
+    const std::size_t count = all.size() / column_count;
+    const auto column = [&](std::size_t index) { return all.subspan(index * count, count); };
+    return {slots_[age].stamp, {column(0), column(1), column(2), column(3), column(4)}};
+  }
 
   /// Keeps at most `capacity` entries from now on.
   void set_capacity(std::size_t capacity);
@@ -32,6 +37,8 @@ class History {
   void clear() { size_ = 0; }
 
  private:
+  static constexpr std::size_t column_count = 5;
+
   struct Slot {
     Stamp stamp{};
     std::vector<double> columns;  ///< t, x, y, yaw and v, one after another.

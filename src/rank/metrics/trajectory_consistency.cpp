@@ -40,15 +40,15 @@ HWY_EXPORT(weighted_distance);
 
 /// Points in time from now.
 struct Plan {
-  const CandidatePoints* points;
+  std::span<const double> t, x, y;
   double start;
   double until;  ///< The horizon, or the plan's end if that is sooner.
 
   /// `step` is a guess on entry and the truth on return.
   Point2 position(double time, std::size_t& step) const {
-    const Between place = locate(points->t, time - start, step);
+    const Between place = locate(t, time - start, step);
     step = place.step;
-    return {place.of(points->x), place.of(points->y)};
+    return {place.of(x), place.of(y)};
   }
 };
 
@@ -64,12 +64,14 @@ class TrajectoryConsistency final : public Metric {
     now_ = context.now;
     count_ = context.history.size();
     double weight = 0.5 / (1 - std::ldexp(1, -static_cast<int>(count_)));
-    std::size_t step = 0;
     for (std::size_t age = 0; age < count_; ++age, weight /= 2) {
-      entries_[age] = context.history[age];
-      winners_[age] = plan_of(entries_[age].stamp, entries_[age].points);
-      last_.set(age, winners_[age].position(winners_[age].until, step));
+      const History::Entry winner = context.history[age];
+      winners_[age] = plan_of(winner.stamp, winner.points);
       weights_[age] = weight;
+    }
+    std::size_t step = 0;
+    for (std::size_t age = 0; age < count_; ++age) {
+      last_.set(age, winners_[age].position(winners_[age].until, step));
     }
     std::fill(weights_.begin() + count_, weights_.begin() + padded_count(), 0);
     all_reach_horizon_ =
@@ -110,7 +112,7 @@ class TrajectoryConsistency final : public Metric {
 
   Plan plan_of(Stamp stamp, const CandidatePoints& points) const {
     const double start = to_seconds(stamp - now_);
-    return {&points, start, std::min(horizon_, start + points.t.back())};
+    return {points.t, points.x, points.y, start, std::min(horizon_, start + points.t.back())};
   }
 
   double mean_distance(const Plan& plan, Point2 last) const {
@@ -134,7 +136,6 @@ class TrajectoryConsistency final : public Metric {
   Stamp now_{};
   std::size_t count_ = 0;
   bool all_reach_horizon_ = true;
-  PerWinner<History::Entry> entries_{};
   PerWinner<Plan> winners_{};
   PerWinner<double> weights_{};
   Points last_;  ///< Where each winner is at its `until`.
