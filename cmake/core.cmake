@@ -18,4 +18,14 @@ if(TRAJUDGE_SANITIZE)
   string(APPEND unwanted_targets "|HWY_AVX3|HWY_SSE4")
 endif()
 set(kernel_targets "HWY_DISABLED_TARGETS=(${unwanted_targets})")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Every such CPU has NEON. This turns off Highway's dispatch, whose target attributes would keep
+  # its vectors out of standard containers.
+  list(APPEND kernel_targets TOOLCHAIN_MISS_SYS_AUXV_H)
+endif()
 target_compile_definitions(trajudge_core PRIVATE ${kernel_targets})
+
+if(TRAJUDGE_SANITIZE STREQUAL thread)
+  set_source_files_properties(src/base/thread_arena.cpp PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS TRAJUDGE_THREAD_SANITIZER)
+endif()

@@ -28,4 +28,4 @@ target_link_libraries(trajudge
     simdjson::simdjson
     SQLite::SQLite3)
 set_source_files_properties(src/io/table/plain_rows.cpp PROPERTIES
-  COMPILE_DEFINITIONS ${kernel_targets})
+  COMPILE_DEFINITIONS "${kernel_targets}")

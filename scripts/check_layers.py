@@ -29,6 +29,7 @@ CORE_LIBRARIES = (
     "hwy/",
     "oneapi/tbb/",
     "polyclipping/",
+    "sanitizer/",
     "sched.h",
 )
 FILE_HEADERS = {"filesystem", "fstream", "iostream"}

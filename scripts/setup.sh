@@ -60,3 +60,24 @@ install_browser() {
     .venv/bin/playwright install --with-deps --only-shell chromium >&2
   fi
 }
+
+# unpack_arm_libraries FOLDER: the arm64 forms of the libraries. Installed, some would replace ours.
+unpack_arm_libraries() {
+  local root=$1 apt=$1/apt libraries package link
+  cmp -s scripts/packages/build.txt "$root/build.txt" && return
+  mkdir -p "$apt/lists/partial" "$apt/archives/partial"
+  touch "$apt/status"
+  local options=(-y -qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
+    -o "APT::Sandbox::User=$(id -un)" -o "Dir::State=$apt" -o "Dir::State::status=$apt/status"
+    -o "Dir::Cache=$apt" -o Debug::NoLocking=true)
+  mapfile -t libraries < <(grep '^\(lib\|.*-dev$\)' scripts/packages/build.txt)
+  apt-get "${options[@]}" update >&2 || true
+  apt-get "${options[@]}" install --download-only --no-install-recommends "${libraries[@]}" \
+    libstdc++6 >&2 || refuse "apt-get could not fetch the libraries for arm64"
+  for package in "$apt"/archives/*.deb; do dpkg-deb --extract "$package" "$root"; done
+  # Paths from the system's root must lead into the folder.
+  sed -i "s|\"/usr|\"$root/usr|" "$root"/usr/lib/*/cmake/fastcdr/*targets*.cmake
+  find "$root" -lname '/*' | while read -r link; do ln -sfn "$root$(readlink "$link")" "$link"; done
+  rm -rf "$apt"
+  cp scripts/packages/build.txt "$root/"
+}

@@ -12,8 +12,24 @@
 
 #include "trajudge/base/error.hpp"
 
+#ifdef TRAJUDGE_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
 namespace trajudge {
 namespace {
+
+/// Tells the thread sanitizer, which cannot see into oneTBB, that all before a pass() comes before
+/// all after a later take().
+struct Baton {
+#ifdef TRAJUDGE_THREAD_SANITIZER
+  void pass() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  void pass() {}
+  void take() {}
+#endif
+};
 
 std::size_t usable_threads(int wanted) {
   if (wanted < 0) {
@@ -74,12 +90,18 @@ void ThreadArena::for_each(std::size_t count, FunctionRef<void(std::size_t, std:
   const bool starting = !pool_;
   if (starting) pool_ = std::make_unique<Pool>(static_cast<int>(size_));
   pool_->core_changer.note_callers_core();
+  Baton start;
+  Baton finish;
+  start.pass();
   pool_->arena.execute([&] {
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
       if (starting && index == 0) sched_yield();  // Lets the new workers get as far as leaving.
+      start.take();
       task(index, static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
+      finish.pass();
     });
   });
+  finish.take();
 }
 
 }  // namespace trajudge

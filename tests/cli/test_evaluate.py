@@ -192,3 +192,11 @@ def test_a_position_is_not_taken_for_the_time(trajudge, tmp_path):
     rows = [[0.1 * np.sin(i), 0.2, 0.8, 0.01, 0, 0.6, 0.8, 0.02, 0.5] for i in range(50)]
     np.savetxt(tmp_path / "base.csv", rows, delimiter=",")
     assert "no time" in trajudge.refusal("traj", "base.csv")
+
+
+def test_large_tables_give_the_same_on_two_threads(judge):
+    reference = wander(np.arange(20_000) / 100)
+    pair = reference, disturbed(reference, seed=1)
+    record = judge("ape", *pair, "-a", "--threads", 2)
+    assert record["pairs"] == len(reference)
+    assert record == judge("ape", *pair, "-a", "--threads", 1)
