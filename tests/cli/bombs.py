@@ -314,6 +314,12 @@ def millions_of_columns_in_a_table(path):
     return ["smooth", path]
 
 
+@bomb("no rows")
+def table_of_blank_lines(path):
+    path.write_text("\n" * 40 * MIB)
+    return ["traj", path]
+
+
 @bomb("256 levels")
 def xml_nesting(path):
     return inspected(path, "<osm>" + "<a>" * MIB + "</a>" * MIB + "</osm>")

@@ -1,5 +1,6 @@
 // A .npy or zip file; or the names and contents of members in turn, which get a sound zip.
 
+#include <algorithm>
 #include <string>
 #include "input.hpp"
 #include "trajudge/io/evo_files.hpp"
@@ -20,7 +21,9 @@ void read(std::string_view input, Warnings& warnings) {
   attempt([&] { io::kind_of_file(path); });
   attempt([&] { io::read_result(path); });
   attempt([&] { io::read_transform(path, warnings); });
-  const io::MotionFile file(path, {}, warnings);
+  io::MotionFile file(path, {}, warnings);
+  // Only values that have changed are written anew.
+  std::ranges::fill(file.motion.joints, 0.5);
   file.write(folder() / "copy", file.motion.view());
 }
 

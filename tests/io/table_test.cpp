@@ -183,6 +183,15 @@ TEST_F(TableTest, OpenQuestionsOfTimeAreRefused) {
   EXPECT_THAT([&] { stamps("t,x\n03/04/2024 10:00:00,0\n"); }, refuses("a.csv:2", "day and month"));
 }
 
+TEST_F(TableTest, BothHalvesOfAStampMustFitTogether) {
+  EXPECT_THAT([&] { stamps("sec,nsec\n4.5e9,4.5e18\n"); }, refuses("a.csv:2", "out of range"));
+}
+
+TEST_F(TableTest, ASecondCarriageReturnIsNoField) {
+  EXPECT_THAT(column(read("t x\r\r\n1 2 \r\r\n3 4\r\r\n"), "x"), ElementsAre(2, 4));
+  EXPECT_THAT([&] { read("1 2 3\n1 2 \r\r\n1 2 3\n"); }, refuses("a.csv:2", "2 fields"));
+}
+
 TEST_F(TableTest, RewritingChangesOnlyTheReplacedFields) {
   const Table table =
       read("\xEF\xBB\xBFRun\r\nt;x;note\r\n1,00; 2,50 ;a\r\n\r\n2,00;;b\r\n# end\r\n");

@@ -44,6 +44,12 @@ inline char bare_mark_of(TableDialect dialect) {
 
 std::string_view unquoted(std::string_view field);
 
+/// Some programs on Windows end a line with two carriage returns.
+inline std::string_view without_returns(std::string_view line) {
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
 /// Whether the line starts with #, % or //.
 bool is_comment(std::string_view line);
 

@@ -19,6 +19,9 @@ namespace {
 /// The layout is worked out from this many lines, comments and blank ones aside.
 constexpr std::size_t sampled_lines = 100;
 
+/// With those. Each is kept, in many times the memory of a line break.
+constexpr std::size_t max_head_lines = 1'000'000;
+
 constexpr std::size_t max_line_bytes = 16 * mebibyte;
 
 /// A run of plain rows with this many fields in all stays in the first-level cache.
@@ -45,7 +48,7 @@ struct TableReader::State {
   Fields current{};
 
   void read_head() {
-    for (std::size_t sampled = 0; sampled < sampled_lines;) {
+    for (std::size_t sampled = 0; sampled < sampled_lines && head.size() < max_head_lines;) {
       std::optional<std::string_view> line = file.next();
       if (!line) break;
       if (head.empty() && file.line_ended() && *line->end() == '\r') line_break = "\r\n";
@@ -85,7 +88,7 @@ struct TableReader::State {
 
   bool read_any_row() {
     while (const std::optional<std::string_view> line = next_line()) {
-      row.split(*line, layout.dialect);
+      row.split(without_returns(*line), layout.dialect);
       const bool plain = row.all_numbers && row.size() == layout.columns.size();
       if (!plain && !accept_unusual(*line)) continue;
       run_limit = plain ? 1 : 0;
@@ -122,7 +125,7 @@ struct TableReader::State {
     if (stray_text() && !decimal_mark_seen && line.find(',') != std::string_view::npos) {
       decimal_mark_seen = true;
       layout.dialect.decimal_mark = ',';
-      row.split(line, layout.dialect);
+      row.split(without_returns(line), layout.dialect);
     }
     const std::size_t width = layout.columns.size();
     const std::optional<std::size_t> stray = stray_text();

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "io/table/fields.hpp"
+#include "trajudge/base/error.hpp"
 #include "trajudge/io/table.hpp"
 
 namespace trajudge::io {
@@ -48,7 +49,10 @@ inline Stamp stamp_of(const Fields& row, const TimeColumn& time, const TableLayo
     return value < 0 ? -size : size;
   };
   const Stamp whole = exact(time.column, time.unit);
-  return time.nanoseconds ? whole + exact(*time.nanoseconds, TimeUnit::ns) : whole;
+  if (!time.nanoseconds) return whole;
+  const Stamp sum = whole + exact(*time.nanoseconds, TimeUnit::ns);
+  if (fits_a_stamp(static_cast<double>(sum.count()), TimeUnit::ns)) return sum;
+  throw Error(layout.place(line) + ": the seconds and nanoseconds add up to a stamp out of range");
 }
 
 }  // namespace trajudge::io

@@ -50,10 +50,8 @@ Table::Table(const std::filesystem::path& path, Warnings& warnings) {
 }
 
 std::string_view Table::line_of(std::size_t row) const {
-  std::string_view line = std::string_view(source_).substr(offsets_[row]);
-  line = line.substr(0, line.find('\n'));
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  return line;
+  const std::string_view rest = std::string_view(source_).substr(offsets_[row]);
+  return without_returns(rest.substr(0, rest.find('\n')));
 }
 
 std::vector<Stamp> Table::stamps(const TimeColumn& time) const {
