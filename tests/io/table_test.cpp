@@ -138,7 +138,8 @@ TEST_F(TableTest, AMalformedNumberFarDownIsRefused) {
   std::string rows;
   for (int row = 0; row < 150; ++row) rows += "1.5,2.5\n";
   for (const char* field : {"1.2.3", "1-2", "--1", "1e+0x", "1.5e*05", "e+05", "1 2", "1:", "1/"}) {
-    EXPECT_THAT([&] { read(rows + "1.5," + field + "\n" + rows); }, refuses("a.csv:151")) << field;
+    const std::string text = fmt::format("{0}1.5,{1}\n{0}", rows, field);
+    EXPECT_THAT([&] { read(text); }, refuses("a.csv:151")) << field;
   }
 }
 

@@ -23,7 +23,7 @@ struct Decimal {
 
   /// The nearest integer to this × 10^`power`, which must fit.
   std::uint64_t rounded(int power) const {
-    constexpr auto& tens = powers_of_ten<std::uint64_t>;
+    const auto& tens = powers_of_ten<std::uint64_t>;
     const std::uint64_t digits = groups[1] * tens[16] + groups[2] * tens[8] + groups[3];
     const std::int64_t shift = power - decimals;
     if (shift >= 0) return digits == 0 ? 0 : digits * tens[shift];
