@@ -27,8 +27,8 @@ constexpr std::array<std::pair<role::Index, std::string_view>, 11> spellings{{
      " wz w omega omegaz angularz angz angular ang yawrate turnrate vtheta vth vyaw veltheta velyaw"
      " thetavel angvel angvelz angularvel angularvelz angularvelocity angularvelocityz angularspeed"
      " vang vangular "},
-    {role::x, " x px "},
-    {role::y, " y py "},
+    {role::x, " x px tx "},
+    {role::y, " y py ty "},
     {role::yaw, " yaw theta th psi heading orientationyaw "},
     {role::qx, " qx quatx orientationx "},
     {role::qy, " qy quaty orientationy "},

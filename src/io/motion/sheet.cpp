@@ -135,10 +135,12 @@ class ArraySheet final : public Sheet {
   void take(std::size_t member, const std::vector<std::string>& names = {}) {
     const NpyArray array = parse_npy(members_[member].content, place_of(member));
     const auto& shape = array.shape;
-    if (shape.empty() || shape.size() > 2 || array.values.empty() ||
+    const bool matrices = shape.size() == 3 && (shape[1] == 3 || shape[1] == 4) && shape[2] == 4;
+    if (shape.empty() || (shape.size() > 2 && !matrices) || array.values.empty() ||
         (!columns_.empty() && shape[0] != rows())) {
-      throw Error(fmt::format("{}: its shape is ({}), but must be (frames, columns)",
-                              place_of(member), fmt::join(shape, ", ")));
+      throw Error(
+          fmt::format("{}: its shape is ({}), but must be (frames, columns) or (frames, 4, 4)",
+                      place_of(member), fmt::join(shape, ", ")));
     }
     const std::size_t width = array.values.size() / shape[0];
     if (width > max_columns) {
@@ -222,7 +224,7 @@ std::vector<double> Sheet::seconds(const TimeColumn& time) const {
 std::unique_ptr<Sheet> Sheet::read(const std::filesystem::path& path, Warnings& warnings) {
   const std::string start = read_first_bytes(path, 8);
   if (is_zip(start) || is_npy(start)) return std::make_unique<ArraySheet>(path, is_zip(start));
-  return std::make_unique<TextSheet>(path, warnings);
+  return with_matrices_joined(std::make_unique<TextSheet>(path, warnings));
 }
 
 }  // namespace trajudge::io

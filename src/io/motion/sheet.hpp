@@ -31,4 +31,7 @@ class Sheet {
                      std::span<const ColumnReplacement> replacements) const = 0;
 };
 
+/// If `sheet` has a 4×4 matrix on each four lines, one with a row for each matrix; else itself.
+std::unique_ptr<Sheet> with_matrices_joined(std::unique_ptr<Sheet> sheet);
+
 }  // namespace trajudge::io

@@ -65,6 +65,13 @@ bool means_missing(std::string_view text) {
   if (read_number(text.begin(), text.end(), decimal_mark, value) == text.end()) {
     return {FieldKind::number, value};
   }
+  // Spreadsheets of the Nordic countries write a typographic minus.
+  if (constexpr std::string_view minus = "−"; text.starts_with(minus)) {
+    const std::string_view rest = text.substr(minus.size());
+    if (!rest.empty() && read_number(rest.begin(), rest.end(), decimal_mark, value) == rest.end()) {
+      return {FieldKind::number, -value};
+    }
+  }
   if (const std::optional<Date> date = parse_date(text)) {
     return {FieldKind::date, to_seconds(date->stamp)};
   }
@@ -124,6 +131,28 @@ std::string_view unquoted(std::string_view field) {
   const bool quoted = field.size() >= 2 && field.front() == field.back() &&
                       (field.front() == '"' || field.front() == '\'');
   return quoted ? trimmed(field.substr(1, field.size() - 2)) : field;
+}
+
+bool is_formatted_number(std::string_view field) {
+  std::string_view text = unquoted(field);
+  const bool bracketed = text.starts_with('(') && text.ends_with(')');
+  const bool signed_oddly = bracketed || text.ends_with('-');
+  if (signed_oddly) text.remove_suffix(1);
+  if (bracketed || text.starts_with('-')) text.remove_prefix(1);
+  std::vector<std::size_t> digits{0};  // Of each group.
+  for (const char letter : text) {
+    if (letter >= '0' && letter <= '9') {
+      ++digits.back();
+    } else if (digits.back() > 0 &&
+               std::string_view(",.' ").find(letter) != std::string_view::npos) {
+      digits.push_back(0);
+    } else {
+      return false;
+    }
+  }
+  if (digits.size() < 3) return signed_oddly && digits.size() == 2 && digits.back() > 0;
+  return digits.front() <= 3 &&
+         std::all_of(digits.begin() + 1, digits.end() - 1, [](std::size_t n) { return n == 3; });
 }
 
 bool is_comment(std::string_view line) {

@@ -53,4 +53,7 @@ inline std::string_view without_returns(std::string_view line) {
 /// Whether the line starts with #, % or //.
 bool is_comment(std::string_view line);
 
+/// As a spreadsheet shows it: with thousands separators, or negative as (1.5) or 1.5-.
+bool is_formatted_number(std::string_view field);
+
 }  // namespace trajudge::io

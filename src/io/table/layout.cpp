@@ -88,9 +88,13 @@ std::vector<TableColumn> columns_of(std::span<const SplitLine> rows) {
       return std::ranges::count_if(
           rows, [&](const SplitLine& row) { return i < row.size() && row.kinds[i] == kind; });
     };
-    const auto numbers = count(FieldKind::number);
+    // These are refused with their cause, and not passed over as a column of text.
+    const auto formatted = std::ranges::count_if(rows, [&](const SplitLine& row) {
+      return i < row.size() && row.kinds[i] == FieldKind::text && is_formatted_number(row.texts[i]);
+    });
+    const auto numbers = count(FieldKind::number) + formatted;
     const auto dates = count(FieldKind::date);
-    if (count(FieldKind::text) > numbers + dates) {
+    if (count(FieldKind::text) - formatted > numbers + dates) {
       columns[i].kind = ColumnKind::text;
     } else if (numbers + dates > 0) {
       columns[i].kind = dates > numbers ? ColumnKind::date : ColumnKind::number;
@@ -112,7 +116,9 @@ bool is_row(const SplitLine& fields, std::span<const TableColumn> columns) {
   std::size_t words = 0;
   for (std::size_t i = 0; i < fields.size(); ++i) {
     const bool text_fits = i < columns.size() && columns[i].kind == ColumnKind::text;
-    if (fields.kinds[i] == FieldKind::text && !text_fits) ++words;
+    if (fields.kinds[i] != FieldKind::text || text_fits) continue;
+    if (is_formatted_number(fields.texts[i])) return fields.size() == columns.size();
+    ++words;
   }
   if (fields.size() != columns.size() && (words > 0 || fields.filled() == 1)) return false;
   return value_count(fields) > words && !is_numbered_header(fields);

@@ -136,6 +136,12 @@ struct TableReader::State {
       warnings.add(fmt::format("{}: left out the last line, which is cut short", place));
       return false;
     }
+    if (stray && is_formatted_number(row.texts[*stray])) {
+      throw Error(
+          fmt::format("{}: field {} is '{:.40}'; write plain numbers such as -1234.5, "
+                      "without thousands separators or brackets",
+                      place, *stray + 1, row.texts[*stray]));
+    }
     if (stray) {
       throw Error(
           fmt::format("{}: field {} is '{:.40}' where the other rows have a {}; correct "
