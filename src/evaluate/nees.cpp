@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "trajudge/base/error.hpp"
@@ -10,34 +11,63 @@
 namespace trajudge::evaluate {
 namespace {
 
+/// Whether it neither rises nor tilts.
+bool is_planar(const PoseSeries& poses) {
+  constexpr double rounding = 1e-6;
+  const auto small = [](double value) { return std::abs(value) < rounding; };
+  const auto [lowest, highest] = std::ranges::minmax(poses.z);
+  return small(highest - lowest) && std::ranges::all_of(poses.qx, small) &&
+         std::ranges::all_of(poses.qy, small);
+}
+
 template <class NeesOf>
-NeesSeries series_of(const MatchedPoses& poses, std::string_view quantity, const NeesOf& nees_of,
-                     Warnings& warnings) {
-  NeesSeries series;
-  std::vector<double>& values = series.nees.values;
-  for (std::size_t i = 0; i < poses.size(); ++i) {
+NeesSeries values_of(std::size_t count, int degrees, const NeesOf& nees_of) {
+  NeesSeries series{.degrees = degrees};
+  for (std::size_t i = 0; i < count; ++i) {
     const std::optional<double> value = nees_of(i);
     if (!value) continue;
     series.poses.push_back(i);
-    values.push_back(*value);
+    series.nees.values.push_back(*value);
   }
+  if (!series.poses.empty()) series.nees.stats = statistics_of(series.nees.values);
+  return series;
+}
+
+/// Filters in the plane give the other axes a variance of 0, or one so large that they add nothing.
+NeesSeries fitting(NeesSeries in_space, NeesSeries in_plane) {
+  if (in_plane.poses.size() > in_space.poses.size()) return in_plane;
+  if (in_space.nees.stats.mean <= 1.01 * in_plane.nees.stats.mean) {
+    in_space.degrees = in_plane.degrees;
+  }
+  return in_space;
+}
+
+void finish(NeesSeries& series, const MatchedPoses& poses, std::string_view quantity,
+            Warnings& warnings) {
+  const std::vector<double>& values = series.nees.values;
   if (values.size() < poses.size()) {
     warnings.add(fmt::format("{}: skipped {} of {} {} covariances that are not positive definite",
                              poses.estimate.name, poses.size() - values.size(), poses.size(),
                              quantity));
   }
-  if (values.empty()) return series;
-  series.nees.stats = statistics_of(values);
+  if (values.empty()) return;
   const auto share = [&](const auto& holds) {
     return static_cast<double>(std::ranges::count_if(values, holds)) /
            static_cast<double>(values.size());
   };
-  series.share_below = share([](double value) { return value < NeesSeries::lower_bound; });
-  series.share_above = share([](double value) { return value > NeesSeries::upper_bound; });
-  return series;
+  series.share_below = share([&](double value) { return value < series.lower_bound(); });
+  series.share_above = share([&](double value) { return value > series.upper_bound(); });
 }
 
 }  // namespace
+
+double NeesSeries::lower_bound() const {
+  return std::array{0.0009820691, 0.0506356160, 0.2157952826}.at(degrees - 1);
+}
+
+double NeesSeries::upper_bound() const {
+  return std::array{5.0238861873, 7.3777589082, 9.3484036045}.at(degrees - 1);
+}
 
 std::optional<double> normalized_error_squared(const Vector3& error, const Matrix3& covariance) {
   // With Σ = L·D·Lᵀ and L·u = e, it is Σ u²/d.
@@ -63,23 +93,41 @@ Nees nees(const MatchedPoses& poses, Warnings& warnings) {
                     "the pose, or a topic of Odometry or PoseWithCovarianceStamped",
                     estimate.name));
   }
-  const auto of_position = [&](std::size_t i) {
-    return normalized_error_squared(reference.position(i) - estimate.position(i),
-                                    estimate.covariances[i].position);
+  const bool planar = is_planar(estimate);
+  const auto offset = [&](std::size_t i) { return reference.position(i) - estimate.position(i); };
+  Nees result{values_of(poses.size(), 3, [&](std::size_t i) {
+    return normalized_error_squared(offset(i), estimate.covariances[i].position);
+  })};
+  const auto of_x_and_y = [&](std::size_t i) {
+    const Vector3 error = offset(i);
+    const auto& [a, b, c] = estimate.covariances[i].position;
+    return normalized_error_squared({error.x, error.y, 0},
+                                    {{a.x, a.y, 0}, {b.x, b.y, 0}, {0, 0, 1}});
   };
-  const auto of_orientation = [&](std::size_t i) {
-    return normalized_error_squared(
-        so3_log(inverse(estimate.orientation(i)) * reference.orientation(i)),
-        estimate.covariances[i].orientation);
-  };
-  Nees result{series_of(poses, "position", of_position, warnings)};
+  if (planar) {
+    result.position = fitting(std::move(result.position), values_of(poses.size(), 2, of_x_and_y));
+  }
+  finish(result.position, poses, "position", warnings);
   if (result.position.poses.empty()) {
     throw Error(
         fmt::format("{}: no covariance of its positions is positive definite", estimate.name));
   }
-  if (poses.has_orientations()) {
-    result.orientation = series_of(poses, "orientation", of_orientation, warnings);
+  if (!poses.has_orientations()) return result;
+
+  const auto turn = [&](std::size_t i) {
+    return so3_log(inverse(estimate.orientation(i)) * reference.orientation(i));
+  };
+  result.orientation = values_of(poses.size(), 3, [&](std::size_t i) {
+    return normalized_error_squared(turn(i), estimate.covariances[i].orientation);
+  });
+  const auto of_yaw = [&](std::size_t i) {
+    return normalized_error_squared(
+        {0, 0, turn(i).z}, {{1, 0, 0}, {0, 1, 0}, {0, 0, estimate.covariances[i].orientation.z.z}});
+  };
+  if (planar) {
+    result.orientation = fitting(std::move(result.orientation), values_of(poses.size(), 1, of_yaw));
   }
+  finish(result.orientation, poses, "orientation", warnings);
   return result;
 }
 

@@ -110,6 +110,24 @@ def test_drift_of_a_path_that_is_too_long(judge, trajudge):
     assert (record["pairs"], record["stats"]["t_rel_percent"]) == (3, pytest.approx(10))
 
 
+@pytest.mark.parametrize("unused", [0, 1e6])
+def test_nees_of_a_filter_in_the_plane(judge, trajudge, unused):
+    """AMCL gives the axes that it does not estimate a variance of 0, and odometry a huge one."""
+    errors = np.random.default_rng(0).normal(size=(4000, 3)) * 0.1
+    estimate = unturned(np.arange(4000))
+    truth = estimate.copy()
+    truth[:, 1:3] += errors[:, :2]
+    truth[:, 4:] = Rotation.from_rotvec(errors * [0, 0, 1]).as_quat()
+    covariance = [unused, 0, 0, unused, 0, 0.01, 0.01, 0, 0, 0.01, 0, unused]
+    record = judge("nees", truth, np.c_[estimate, np.tile(covariance, (4000, 1))])
+    for quantity, degrees in (("position", 2), ("orientation", 1)):
+        assert record[quantity]["degrees"] == degrees
+        assert record[quantity]["mean"] == pytest.approx(degrees, abs=0.1)
+        assert record[quantity]["share_above"] == pytest.approx(0.025, abs=0.01)
+        assert record[quantity]["share_below"] == pytest.approx(0.025, abs=0.01)
+    assert trajudge("nees", "ref", "est").stdout.count("about consistent") == 2
+
+
 def test_nees_of_a_consistent_filter(judge):
     rng = np.random.default_rng(0)
     estimate = wander(np.arange(4000) / 20)

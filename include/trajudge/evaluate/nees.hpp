@@ -11,18 +11,19 @@ namespace trajudge::evaluate {
 /// eᵀ·Σ⁻¹·e. Empty unless `covariance` is positive definite.
 std::optional<double> normalized_error_squared(const Vector3& error, const Matrix3& covariance);
 
-/// The normalised estimation error squared of three degrees of freedom. A filter that knows its
-/// own uncertainty averages 3.
+/// The normalised estimation error squared. A filter that knows its own uncertainty averages
+/// `degrees`.
 struct NeesSeries {
-  /// The 2.5 % and 97.5 % points of χ² with 3 degrees of freedom.
-  static constexpr double lower_bound = 0.2157952826;
-  static constexpr double upper_bound = 9.3484036045;
-
   std::vector<std::size_t> poses;  ///< The matched poses whose covariance is positive definite.
   ErrorSeries nees;
-  /// The shares of the values below and above the central 95 % of χ² with 3 degrees of freedom.
+  /// The shares of the values below and above the central 95 % of χ².
   double share_below = 0;
   double share_above = 0;
+  int degrees = 3;  ///< Of freedom. A filter in the plane has 2 of position and 1 of orientation.
+
+  /// The 2.5 % and 97.5 % points of χ².
+  double lower_bound() const;
+  double upper_bound() const;
 };
 
 struct Nees {

@@ -22,7 +22,8 @@ std::string details_of(const Nees& nees) {
 void write_series(io::JsonWriter& json, std::string_view key, const NeesSeries& series,
                   std::size_t matched) {
   write_fields(json.key(key).begin_object(), series.nees.stats);
-  json.field("skipped", matched - series.poses.size())
+  json.field("degrees", series.degrees)
+      .field("skipped", matched - series.poses.size())
       .field("share_below", series.share_below)
       .field("share_above", series.share_above)
       .end_object();
@@ -31,13 +32,14 @@ void write_series(io::JsonWriter& json, std::string_view key, const NeesSeries& 
 }  // namespace
 
 std::string verdict_of(const NeesSeries& series) {
-  // Errors along one run are correlated, so only a mean that is far from 3 says anything.
+  // Errors along one run are correlated, so only a mean that is far off says anything.
   const double mean = series.nees.stats.mean;
   std::string_view verdict = "about consistent";
-  if (mean > 6) verdict = "overconfident";
-  if (mean < 1.5) verdict = "too cautious";
-  return fmt::format("{}: {:.1f} % below and {:.1f} % above the 95 % interval", verdict,
-                     100 * series.share_below, 100 * series.share_above);
+  if (mean > 2 * series.degrees) verdict = "overconfident";
+  if (mean < 0.5 * series.degrees) verdict = "too cautious";
+  return fmt::format(
+      "{}: a mean of {} is right; {:.1f} % below and {:.1f} % above the 95 % interval", verdict,
+      series.degrees, 100 * series.share_below, 100 * series.share_above);
 }
 
 Printout print_nees(std::span<const evaluate::Evaluation<Nees>> evaluations,
@@ -66,8 +68,7 @@ Printout print_nees(std::span<const evaluate::Evaluation<Nees>> evaluations,
     table.add_row(std::move(cells));
   }
   printout.json = json.text();
-  finish_text(printout, "NEES (a consistent filter averages 3), " + alignment_phrase(matching),
-              details, table, options);
+  finish_text(printout, "NEES, " + alignment_phrase(matching), details, table, options);
   return printout;
 }
 

@@ -9,20 +9,17 @@ namespace {
 
 using Judged = evaluate::Evaluation<evaluate::Nees>;
 
-void add_interval(Chart& chart) {
+void add_interval(Chart& chart, const evaluate::NeesSeries& series) {
+  if (chart.series.empty()) return;
   const std::vector<double>& times = chart.series[0].x;
   const std::vector<double> ends{times.front(), times.back()};
-  using evaluate::NeesSeries;
   chart.series.push_back({"95 % interval, top",
                           Colour::ink,
                           Pen::dashed,
                           ends,
-                          {NeesSeries::upper_bound, NeesSeries::upper_bound}});
-  chart.series.push_back({"bottom",
-                          Colour::grey,
-                          Pen::dashed,
-                          ends,
-                          {NeesSeries::lower_bound, NeesSeries::lower_bound}});
+                          {series.upper_bound(), series.upper_bound()}});
+  chart.series.push_back(
+      {"bottom", Colour::grey, Pen::dashed, ends, {series.lower_bound(), series.lower_bound()}});
 }
 
 }  // namespace
@@ -48,15 +45,16 @@ Section nees_section(std::span<const Judged> evaluations, const evaluate::MatchO
                         number_text(series.nees.stats.mean), verdict_of(series)});
     }
   }
+  add_interval(section.timeline[0], evaluations[0].result.position);
+  add_interval(section.timeline[1], evaluations[0].result.orientation);
   if (section.timeline[1].series.empty()) section.timeline.pop_back();
-  for (Chart& chart : section.timeline) add_interval(chart);
-  section.views = {listing_of("A consistent filter has a mean of 3", verdicts)};
+  section.views = {listing_of("Against a consistent filter", verdicts)};
 
   const evaluate::MatchedPoses& poses = evaluations[0].poses;
   const evaluate::NeesSeries& position = evaluations[0].result.position;
-  section.conclusion = fmt::format(
-      "The position of {} has a mean NEES of {}, where 3 is right. It is {}.",
-      short_name(poses.estimate.name), amount(position.nees.stats.mean, ""), verdict_of(position));
+  section.conclusion = fmt::format("The position of {} has a mean NEES of {}. It is {}.",
+                                   short_name(poses.estimate.name),
+                                   amount(position.nees.stats.mean, ""), verdict_of(position));
   section.map = paths_map(axes, evaluations);
   if (several) return section;
   section.map->value_label = "NEES of position";
