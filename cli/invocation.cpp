@@ -1,5 +1,7 @@
 #include "invocation.hpp"
 
+#include <fmt/format.h>
+
 #include "trajudge/report/page.hpp"
 
 namespace trajudge::cli {
@@ -8,6 +10,16 @@ void Invocation::print(std::string_view text) {
   tell_warnings();
   console_.print(text);
   if (console_.reader_left() && !must_finish_) throw ReaderLeft();
+}
+
+void Invocation::print_timing(std::chrono::duration<double, std::milli> time) {
+  if (flags_.timing && !flags_.json)
+    print(fmt::format("Computing time: {:.3f} ms\n", time.count()));
+}
+
+void Invocation::publish() {
+  console_.flush();
+  outputs_.commit();
 }
 
 void Invocation::write_report(report::Page page) {

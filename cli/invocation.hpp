@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <exception>
 #include <filesystem>
 #include <map>
@@ -11,6 +12,7 @@
 #include "console.hpp"
 #include "limits.hpp"
 #include "trajudge/base/warnings.hpp"
+#include "trajudge/io/output_group.hpp"
 
 namespace trajudge::report {
 struct Page;
@@ -54,6 +56,15 @@ class Invocation {
   /// Writes to standard output.
   void print(std::string_view text);
 
+  /// With --timing, and without --json, adds that line to the table.
+  void print_timing(std::chrono::duration<double, std::milli> time);
+
+  /// For outputs that no option names.
+  void insist_on_finishing() { must_finish_ = true; }
+
+  /// Prints what is pending, and puts all files that were written in place.
+  void publish();
+
   bool wants_report() const { return flags_.report.has_value(); }
 
   /// Writes the file of --report, with the command line and the warnings so far.
@@ -76,6 +87,7 @@ class Invocation {
   const SharedFlags& flags_;
   bool must_finish_;
   Console& console_;
+  io::OutputGroup outputs_;
   Warnings warnings_;
   std::size_t warnings_told_ = 0;
   std::size_t failures_ = 0;

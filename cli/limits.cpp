@@ -25,7 +25,6 @@ void check_limit_keys(std::span<const Limit> limits, std::span<const std::string
 
 std::vector<std::string> exceeded_limits(std::span<const Limit> limits,
                                          const report::Figures& figures) {
-  check_limit_keys(limits, report::keys_of(figures));
   std::vector<std::string> sentences;
   for (const Limit& limit : limits) {
     for (const report::Figure& figure : figures) {

@@ -39,8 +39,23 @@ const Command& find_command(std::span<const Command> commands, const std::string
   if (found != commands.end()) return *found;
   std::vector<std::string> names;
   for (const Command& command : commands) names.push_back(command.name);
-  throw Error(
-      fmt::format("'{}' is not a command; begin with one of: {}", name, fmt::join(names, ", ")));
+  throw Error(fmt::format("'{}' is not a command; the nearest is {}, and all are: {}", name,
+                          nearest_name(name, names), fmt::join(names, ", ")));
+}
+
+/// evo's flags have underscores and others hyphens, so either will do for any.
+std::string respelt(const Command& command, std::string word) {
+  if (!word.starts_with("--")) return word;
+  const std::string_view flag = std::string_view(word).substr(0, word.find('='));
+  const auto plain = [](char letter) { return letter == '_' ? '-' : letter; };
+  for (const Option& option : command.options) {
+    for (const auto& name : std::views::split(option.names, ',')) {
+      if (!std::ranges::equal(name, flag, {}, plain, plain)) continue;
+      std::ranges::copy(name, word.begin());
+      return word;
+    }
+  }
+  return word;
 }
 
 void take_word(const Option& option, const std::string& word, Request& request) {
@@ -53,7 +68,7 @@ void take_word(const Option& option, const std::string& word, Request& request) 
     throw Error(fmt::format("{}: {}", option.name(), error.what()));
   }
   if (option.file == FileUse::input) request.inputs.emplace_back(word);
-  if (option.file == FileUse::output) request.outputs.emplace_back(word);
+  if (option.file == FileUse::output) request.outputs[&option] = word;
 }
 
 /// Not CLI11's own splitting, which drops empty parts.
@@ -128,7 +143,8 @@ void take_positionals(const Command& command, std::vector<std::string> words, Re
 /// Takes the flags of a --config file, as if they came last on the line.
 void take_config(const Command& command, const std::string& path, Request& request) {
   for (const auto& [name, words] : io::read_flags(path)) {
-    const auto option = std::ranges::find(command.options, "--" + name, &Option::name);
+    const auto option =
+        std::ranges::find(command.options, respelt(command, "--" + name), &Option::name);
     try {
       if (option == command.options.end()) {
         if (words.front() != "false") refuse_flag(command, "--" + name);
@@ -156,6 +172,9 @@ Request parse_command_line(std::span<const Command> commands, std::vector<std::s
   }
 
   const Command& command = find_command(commands, words[0]);
+  for (std::string& word : std::span(words.begin(), std::ranges::find(words, "--"))) {
+    word = respelt(command, word);
+  }
   Request request{.command = &command};
   CLI::App app(command.purpose, "trajudge " + command.name);
   app.set_help_flag("-h,--help", "Print this help");

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,7 +15,7 @@ struct Request {
   const Command* command = nullptr;  ///< Null if it only asks for `text`.
   std::string text;                  ///< The help or the version.
   std::vector<std::filesystem::path> inputs;
-  std::vector<std::filesystem::path> outputs;
+  std::map<const Option*, std::filesystem::path> outputs;
 };
 
 /// Fills the targets of the chosen command's options. Throws Error for a wrong command line.

@@ -5,10 +5,10 @@
 #include <new>
 
 #include "commands/commands.hpp"
+#include "output_checks.hpp"
 #include "parser.hpp"
+#include "signals.hpp"
 #include "trajudge/base/error.hpp"
-#include "trajudge/jobs/outputs.hpp"
-#include "trajudge/report/page.hpp"
 #include "trajudge/report/text.hpp"
 
 namespace trajudge::cli {
@@ -76,19 +76,18 @@ void check_before_work(const Request& request, const SharedFlags& flags) {
   if (!request.command->figure_keys.empty()) {
     check_limit_keys(flags.limits, request.command->figure_keys);
   }
-  for (const std::filesystem::path& output : request.outputs) {
-    jobs::refuse_to_replace_inputs(output, request.inputs);
-  }
-  if (flags.report) report::check_page_path(*flags.report);
+  check_outputs(request);
 }
 
-/// Warnings and finished records come out before any error, which they may explain.
+/// Warnings and finished records come out before any error, which they may explain. Files come
+/// last, so that a command that fails changes none.
 report::Figures run_command(const Request& request, const SharedFlags& flags, Console& console) {
   Invocation invocation(flags, !request.outputs.empty() || !flags.limits.empty(), console);
   report::Figures figures;
   std::exception_ptr failure;
   try {
     figures = request.command->run(invocation);
+    if (invocation.failures() == 0) check_limit_keys(flags.limits, report::keys_of(figures));
   } catch (...) {
     failure = std::current_exception();
   }
@@ -96,6 +95,7 @@ report::Figures run_command(const Request& request, const SharedFlags& flags, Co
   invocation.tell_warnings();
   console.flush();
   if (failure) std::rethrow_exception(failure);
+  invocation.publish();
   if (invocation.failures() > 0) {
     throw Error(report::counted(invocation.failures(), "input") + " failed; see above");
   }
@@ -126,6 +126,7 @@ int run_words(std::span<const char* const> words, Console& console) {
 int run(int argc, const char* const* argv) {
   Console console;
   try {
+    const SignalGuard guard;
     return run_words({argv, argv + argc}, console);
   } catch (const ReaderLeft&) {
     return status_done;

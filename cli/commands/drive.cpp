@@ -1,7 +1,5 @@
 #include "trajudge/jobs/drive.hpp"
 
-#include <fmt/format.h>
-
 #include <memory>
 
 #include "commands/commands.hpp"
@@ -39,10 +37,7 @@ void print(Invocation& invocation, const std::vector<replay::Trial>& trials) {
   }
   const replay::DriveResult& best = trials.front().result;
   invocation.print(trials.size() > 1 ? report::sweep_text(trials) : report::drive_text(best));
-  if (flags.timing) {
-    invocation.print(
-        fmt::format("Computing time: {:.3f} ms\n", 1e3 * to_seconds(best.compute_time)));
-  }
+  invocation.print_timing(best.compute_time);
 }
 
 }  // namespace

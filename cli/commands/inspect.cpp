@@ -44,6 +44,7 @@ Command inspect_command() {
         jobs::inspect(*job, [&](double share) { invocation.progress(share); });
     invocation.print(flags.json ? report::inspection_json(inspection, flags.timing)
                                 : report::inspection_text(inspection, *in_full));
+    invocation.print_timing(std::chrono::duration<double, std::micro>(inspection.compute_us));
     report::Figures figures = report::inspection_figures(inspection);
     if (job->report) invocation.write_report(report::inspection_page(std::move(inspection)));
     return figures;

@@ -40,10 +40,7 @@ void print_outcome(Invocation& invocation, const jobs::OscillationOutcome& outco
                                  outcome.rejected, report::counted(outcome.steps, "command"),
                                  steps || outcome.rejected == 0 ? "" : "; --steps shows which"));
   }
-  if (invocation.flags().timing) {
-    invocation.print(fmt::format("Computing time: {:.3f} ms\n",
-                                 Microseconds(outcome.compute_time).count() / 1000));
-  }
+  invocation.print_timing(outcome.compute_time);
 }
 
 report::Figures run(Invocation& invocation, jobs::OscillationJob& job, jobs::Logs logs,

@@ -48,9 +48,7 @@ class PlanPrinter {
     if (!first_in_full_.empty()) {
       invocation.print(summary.cycles == 1 ? first_in_full_ : report::plan_summary_text(summary));
     }
-    if (invocation.flags().timing) {
-      invocation.print(fmt::format("Computing time: {:.3f} ms\n", compute_time_.count()));
-    }
+    invocation.print_timing(compute_time_);
   }
 
  private:

@@ -61,7 +61,7 @@ void Plotter::add_path_options(Command& command) {
   command.options.push_back({.names = "--plot_mode",
                              .value = "AXES",
                              .target = &options_.axes,
-                             .help = "Of the paths; by default their plane",
+                             .help = "Of the paths; by default xyz, or the plane of flat ones",
                              .choices = {"xy", "xz", "yx", "yz", "zx", "zy", "xyz"}});
   command.options.push_back(
       {"--ros_map_yaml", "FILE", &map_, "Draw the paths on this ROS map", FileUse::input});
@@ -101,6 +101,8 @@ void Plotter::draw(Invocation& invocation, Paths inputs) const {
     jobs::save_plots(plots_, file_, inputs);
   }
   if (!show_) return;
+  // The windows stay until they are closed.
+  invocation.publish();
   try {
     report::show_plots(plots_);
   } catch (const Error& error) {

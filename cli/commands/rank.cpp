@@ -5,11 +5,16 @@
 #include "commands/rank_printer.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/jobs/survey.hpp"
+#include "trajudge/report/rank_summary.hpp"
 
 namespace trajudge::cli {
 namespace {
 
 using Paths = std::vector<std::filesystem::path>;
+
+std::vector<std::string> figure_keys(bool compares) {
+  return report::keys_of(compares ? report::comparison_figures({}) : report::rank_figures({}));
+}
 
 report::Figures run_comparison(Invocation& invocation, const jobs::CompareJob& job,
                                const Paths& logs) {
@@ -21,8 +26,10 @@ report::Figures run_comparison(Invocation& invocation, const jobs::CompareJob& j
       jobs::compare(job, progress_of(invocation), invocation.warnings());
   invocation.write_report(std::move(page));
   invocation.print(invocation.flags().json
-                       ? report::comparison_json(comparison, parameters, logs.front().string())
+                       ? report::comparison_json(comparison, parameters, logs.front().string(),
+                                                 invocation.flags().timing)
                        : report::comparison_text(comparison, parameters));
+  invocation.print_timing(comparison.compute_time);
   return report::comparison_figures(comparison);
 }
 
@@ -74,6 +81,7 @@ Command rank_command() {
     if (printer->selects_cycles() && (logs->size() > 1 || !other->empty())) {
       throw Error("--cycle and --changes are for one log, without --compare");
     }
+    check_limit_keys(invocation.flags().limits, figure_keys(!other->empty()));
     if (!other->empty()) return run_comparison(invocation, {*job, {*other, {}}}, *logs);
     if (logs->size() > 1) {
       return print_survey(

@@ -11,10 +11,6 @@
 
 namespace trajudge::cli {
 
-std::string timing_line(std::chrono::duration<double, std::milli> time) {
-  return fmt::format("Computing time: {:.3f} ms\n", time.count());
-}
-
 void RankPrinter::add_options(Command& command) {
   command.takes_parameters = true;
   command.takes_report = true;
@@ -40,7 +36,7 @@ bool RankPrinter::print_cycle(Invocation& invocation, const replay::RankedCycle&
     invocation.print(report::cycle_scores_text(step) + '\n' + report::cycle_findings_text(step) +
                      report::cycle_metrics_text(step));
     if (step.change) invocation.print('\n' + report::change_line(step));
-    if (flags.timing) invocation.print(timing_line(step.compute_time));
+    invocation.print_timing(step.compute_time);
   } else if (is_a_change) {
     invocation.print(report::change_line(step));
   }
@@ -60,7 +56,7 @@ report::Figures RankPrinter::print_summary(Invocation& invocation,
   check_choice(summary);
   if (shows_summary(invocation)) {
     invocation.print(report::rank_summary_text(summary, outcome.topic));
-    if (invocation.flags().timing) invocation.print(timing_line(summary.compute_time));
+    invocation.print_timing(summary.compute_time);
   }
   return report::rank_figures(summary);
 }

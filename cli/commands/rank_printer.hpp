@@ -36,8 +36,6 @@ class RankPrinter {
   io::JsonWriter json_;
 };
 
-std::string timing_line(std::chrono::duration<double, std::milli> time);
-
 jobs::RankerSetup ranker_setup(const SharedFlags& flags);
 
 }  // namespace trajudge::cli

@@ -1,3 +1,4 @@
+#include <chrono>
 #include <memory>
 
 #include "commands/commands.hpp"
@@ -25,12 +26,16 @@ Command res_command() {
                    "Do not warn of results that measure different things"}}};
   const auto plotter = std::make_shared<Plotter>();
   finish_command(command, [job, plotter](Invocation& invocation, bool) -> Printer {
-    std::vector<io::SavedResult> results = jobs::saved_results(*job, invocation.warnings());
+    std::vector<io::SavedResult> results = jobs::read_results(*job, invocation.warnings());
+    const auto start = std::chrono::steady_clock::now();
+    results = jobs::arrange_results(*job, std::move(results));
+    const double compute_us = 1e6 * to_seconds(std::chrono::steady_clock::now() - start);
     if (invocation.wants_report()) invocation.write_report(report::results_section(results));
     plotter->prepare(invocation.warnings(), [&](const report::PlotOptions& options) {
       return report::result_plots(results, options);
     });
-    return [results = std::move(results)](const report::PrintOptions& options) {
+    return [results = std::move(results), compute_us](report::PrintOptions options) {
+      options.compute_us = compute_us;
       return report::print_results(results, options);
     };
   });

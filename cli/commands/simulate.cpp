@@ -25,7 +25,7 @@ report::Figures run_simulation(const jobs::SimulateJob& job, RankPrinter& printe
     invocation.print(json.text());
   } else {
     invocation.print(report::scenario_run_text(run));
-    if (invocation.flags().timing) invocation.print(timing_line(outcome.summary.compute_time));
+    invocation.print_timing(outcome.summary.compute_time);
   }
   invocation.write_report(std::move(outcome.report));
   return report::scenario_run_figures(outcome.drive, outcome.summary);

@@ -60,7 +60,7 @@ Command smooth_command() {
               {"--problem", "FILE.json", &job->problem, "Weights, pins and limits for each joint",
                FileUse::input},
               {"--rate", "HZ", &reading.rate_hz, "Frames per second, for a file without time"},
-              {.names = "--time-unit,--time_unit",
+              {.names = "--time-unit",
                .value = "UNIT",
                .target = Target::Reader([&reading](const std::string& word) {
                  reading.time_unit = io::time_unit_named(word);
@@ -97,6 +97,7 @@ Command smooth_command() {
                                 : report::smooth_text(outcome));
     if (!flags.json && !job->output)
       invocation.print("\nNothing was written; -o FILE writes the smoothed motion.\n");
+    invocation.print_timing(std::chrono::duration<double, std::micro>(outcome.compute_us));
     if (invocation.wants_report()) {
       invocation.write_report(report::smooth_section(outcome, job->input.string()));
     }

@@ -49,6 +49,7 @@ Command traj_command() {
       command, [job, plotter, full_check](Invocation& invocation, bool overwrite) -> Printer {
         apply_shared_flags(invocation, *job);
         job->overwrite = overwrite;
+        invocation.insist_on_finishing();
         jobs::TrajectoryOutcome outcome = jobs::trajectories(
             *job, [&](double share) { invocation.progress(share); }, invocation.warnings());
         if (invocation.wants_report())
@@ -58,6 +59,7 @@ Command traj_command() {
         });
         return [full_check, outcome = std::move(outcome)](report::PrintOptions options) {
           options.verbose |= *full_check;
+          options.compute_us = outcome.compute_us;
           report::Printout printout = report::print_paths(outcome.paths, options);
           for (const std::filesystem::path& path : outcome.written) {
             printout.text += fmt::format("Wrote {}\n", report::printable(path.string()));

@@ -19,8 +19,10 @@ Command tune_command() {
       if (log.error) invocation.report_failure(*log.error);
     }
     if (invocation.wants_report()) invocation.write_report(report::tuning_section(result));
-    invocation.print(invocation.flags().json ? report::tuning_json(result)
-                                             : report::tuning_text(result));
+    invocation.print(invocation.flags().json
+                         ? report::tuning_json(result, invocation.flags().timing)
+                         : report::tuning_text(result));
+    invocation.print_timing(result.compute_time);
     return report::tuning_figures(result.tuning);
   };
   return {.name = "tune",
@@ -45,6 +47,7 @@ Command tune_command() {
                        "How much of the driven path a candidate is compared with; 5"}},
           .takes_parameters = true,
           .takes_topics = true,
+          .takes_plugins = true,
           .takes_report = true,
           .figure_keys = report::keys_of(report::tuning_figures({})),
           .run = run};

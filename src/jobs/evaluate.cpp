@@ -55,6 +55,20 @@ void judge_apart(const EvaluateJob& job, std::span<PoseSource> sources, ReadingP
   }
 }
 
+/// Other frames are usual, and harmless to relative errors or after an alignment.
+void check_frames(const evaluate::MatchedPoses& poses, Warnings& warnings) {
+  const auto frame = [](const PoseSeries& series) {
+    return std::string_view(series.world_frame).substr(series.world_frame.starts_with('/') ? 1 : 0);
+  };
+  const std::string_view own = frame(poses.estimate);
+  const std::string_view other = frame(poses.reference);
+  if (poses.alignment || own.empty() || other.empty() || own == other) return;
+  warnings.add(fmt::format(
+      "{}: is in the frame {} and the reference in {}, so the error includes their offset; align "
+      "them with -a or --align_origin",
+      poses.estimate.name, own, other));
+}
+
 template <class Judge>
 auto judge_each(const EvaluateJob& job, std::span<PoseSource> sources, ReadingProgress progress,
                 Warnings& warnings, const Judge& judge) {
@@ -108,6 +122,7 @@ Evaluations<evaluate::PoseErrors> pose_errors(const PoseErrorJob& job, ReadingPr
   const std::vector<std::filesystem::path> zips = result_paths(job.results, sources);
   auto evaluations =
       judge_each(job, sources, progress, warnings, [&](const auto& poses, Warnings& notes) {
+        if (!job.pairing) check_frames(poses, notes);
         return job.pairing ? evaluate::rpe(poses, *job.pairing, job.errors, notes)
                            : evaluate::ape(poses, job.errors);
       });
@@ -133,6 +148,7 @@ Evaluations<evaluate::Nees> nees(EvaluateJob job, ReadingProgress progress, Warn
   job.matching.move_reference = true;
   std::vector<PoseSource> sources = reference_and_estimates(job.inputs, warnings);
   return judge_each(job, sources, progress, warnings, [&](const auto& poses, Warnings& notes) {
+    check_frames(poses, notes);
     return evaluate::nees(poses, notes);
   });
 }

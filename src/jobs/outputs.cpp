@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "trajudge/base/error.hpp"
+#include "trajudge/io/output_file.hpp"
 
 namespace trajudge::jobs {
 namespace {
@@ -29,6 +30,12 @@ void refuse_to_replace_inputs(const fs::path& output, std::span<const fs::path> 
     throw Error(fmt::format("{}: writing there would overwrite the input {}; choose another place",
                             output.string(), input.string()));
   }
+}
+
+void check_writable(const fs::path& output) {
+  std::error_code missing;
+  // A pipe can be opened only once.
+  if (!fs::is_other(output, missing)) const io::OutputFile trial(output);
 }
 
 }  // namespace trajudge::jobs

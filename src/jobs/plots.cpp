@@ -6,6 +6,7 @@
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
 #include "trajudge/io/output_file.hpp"
+#include "trajudge/io/output_group.hpp"
 #include "trajudge/jobs/outputs.hpp"
 
 namespace trajudge::jobs {
@@ -43,7 +44,9 @@ std::vector<fs::path> save_plots(std::span<const report::Plot> plots, const fs::
                                   i == 0 ? plots : plots.subspan(i - 1, 1), format));
   }
   for (std::size_t i = 0; i < files.size(); ++i) files[i].write(drawings[i].get());
+  io::OutputGroup together;
   for (io::OutputFile& each : files) each.commit();
+  together.commit();
   return paths;
 }
 

@@ -86,6 +86,14 @@ void choose_topic(PoseSource& source, const std::string& role, const io::TopicOv
   }
   io::TopicRole wanted{role, io::pose_message_types()};
   if (role == "reference") wanted.preferred = {"groundtruth", "ground_truth", "gt"};
+  const auto holds = [&](const std::string& type) {
+    return std::ranges::count(source.bag->topics(), type, &io::BagTopic::type) > 0;
+  };
+  if (holds("tf2_msgs/msg/TFMessage") && std::ranges::none_of(wanted.types, holds)) {
+    throw Error(source.path.string() +
+                ": has poses only in TF; name two frames after it, as in /tf:odom.base_link. "
+                "'trajudge inspect' lists them");
+  }
   source.topic = source.bag->topics()[io::require_topic(*source.bag, wanted, {})].name;
 }
 

@@ -25,26 +25,35 @@ io::SavedResult pooled(const ResultsJob& job, std::span<const io::SavedResult> r
 
 }  // namespace
 
-std::vector<io::SavedResult> saved_results(const ResultsJob& job, Warnings& warnings) {
+std::vector<io::SavedResult> read_results(const ResultsJob& job, Warnings& warnings) {
   if (job.files.empty()) throw Error("give at least one result file");
   std::vector<io::SavedResult> results;
-  std::vector<std::string> names;
   for (const std::filesystem::path& file : job.files) {
     const io::SavedResult& result = results.emplace_back(io::read_result(file));
-    names.push_back(result.estimate_name);
     if (result.title != results[0].title && !job.ignore_title) {
       warnings.add(fmt::format("{}: may measure something else than {}: {:?} against {:?}",
                                file.string(), job.files[0].string(), result.title,
                                results[0].title));
     }
   }
+  return results;
+}
+
+std::vector<io::SavedResult> arrange_results(const ResultsJob& job,
+                                             std::vector<io::SavedResult> results) {
   if (job.merge) return {pooled(job, results)};
+  std::vector<std::string> names(results.size());
+  std::ranges::transform(results, names.begin(), &io::SavedResult::estimate_name);
   for (std::size_t i = 0; i < results.size(); ++i) {
     if (job.use_filenames || names[i].empty() || std::ranges::count(names, names[i]) > 1) {
       results[i].estimate_name = job.files[i].string();
     }
   }
   return results;
+}
+
+std::vector<io::SavedResult> saved_results(const ResultsJob& job, Warnings& warnings) {
+  return arrange_results(job, read_results(job, warnings));
 }
 
 }  // namespace trajudge::jobs

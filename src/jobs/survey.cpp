@@ -12,12 +12,12 @@ namespace fs = std::filesystem;
 
 /// `warnings` holds those of the parameters already, which are not repeated for each log.
 Survey survey_with(Logs logs, int threads, Progress progress, Warnings& warnings,
-                   FunctionRef<report::Figures(const fs::path&, Progress, Warnings&)> figures_of) {
+                   FunctionRef<report::LogRow(const fs::path&, Progress, Warnings&)> row_of) {
   const Warnings common = warnings;
   Survey rows(logs.size());
   const auto task = [&](std::size_t i, Progress tell, Warnings& named) {
     Warnings notes = common;
-    rows[i].figures = figures_of(logs[i], tell, notes);
+    rows[i] = row_of(logs[i], tell, notes);
     for (const std::string& note : std::span(notes.messages()).subspan(common.messages().size())) {
       named.add(naming(logs[i], note));
     }
@@ -42,7 +42,7 @@ RankJob for_log(RankJob job, const fs::path& log) {
 Survey survey(const RankJob& job, Logs logs, Progress progress, Warnings& warnings) {
   if (job.output) throw Error("--output holds the scores of one log; give only one");
   make_selector(job.ranker, job.validate_all, warnings);
-  const auto figures_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
+  const auto row_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
     const auto observer = [&](const replay::RankedCycle&, double share) {
       tell(share);
       return true;
@@ -50,33 +50,34 @@ Survey survey(const RankJob& job, Logs logs, Progress progress, Warnings& warnin
     const replay::RankSummary summary = rank_log(for_log(job, log), notes, observer).summary;
     report::Figures figures = report::rank_figures(summary);
     figures.insert(figures.begin(), {"seconds", summary.elapsed});
-    return figures;
+    return report::LogRow{.figures = figures, .compute_time = summary.compute_time};
   };
-  return survey_with(logs, job.ranker.threads, progress, warnings, figures_of);
+  return survey_with(logs, job.ranker.threads, progress, warnings, row_of);
 }
 
 Survey survey(const CompareJob& job, Logs logs, Progress progress, Warnings& warnings) {
   make_selectors(job, warnings);
-  const auto figures_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
+  const auto row_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
     const CompareOutcome outcome = compare({for_log(job.rank, log), job.other}, tell, notes);
-    return report::comparison_figures(outcome.comparison);
+    return report::LogRow{.figures = report::comparison_figures(outcome.comparison),
+                          .compute_time = outcome.comparison.compute_time};
   };
-  return survey_with(logs, job.rank.ranker.threads, progress, warnings, figures_of);
+  return survey_with(logs, job.rank.ranker.threads, progress, warnings, row_of);
 }
 
 Survey survey(const OscillationJob& job, Logs logs, int threads, Progress progress,
               Warnings& warnings) {
   io::read_oscillation_parameters(job.parameter_files, job.overrides, warnings);
-  const auto figures_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
+  const auto row_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
     OscillationJob one = job;
     one.log = log;
     one.report = false;
     const OscillationOutcome outcome = find_oscillation(one, notes, {tell});
     report::Figures figures = report::oscillation_figures(outcome.findings, outcome.rejected);
     figures.insert(figures.begin(), {"seconds", outcome.findings.duration});
-    return figures;
+    return report::LogRow{.figures = figures, .compute_time = outcome.compute_time};
   };
-  return survey_with(logs, threads, progress, warnings, figures_of);
+  return survey_with(logs, threads, progress, warnings, row_of);
 }
 
 }  // namespace trajudge::jobs

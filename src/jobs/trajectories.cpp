@@ -3,11 +3,13 @@
 
 #include <algorithm>
 #include <cctype>
+#include <chrono>
 #include <ctime>
 #include <functional>
 
 #include "jobs/pose_sources.hpp"
 #include "trajudge/base/error.hpp"
+#include "trajudge/io/output_group.hpp"
 #include "trajudge/io/pose_bag.hpp"
 #include "trajudge/jobs/outputs.hpp"
 
@@ -156,7 +158,10 @@ std::vector<fs::path> save(const TrajectoryJob& job, std::span<const PoseSource>
     if (job.save_bag2)
       saver.plan(date, [&](const fs::path& path) { io::write_ros2_bag(path, topics); });
   }
+  io::OutputGroup outputs;
+  if (!saver.paths.empty() && !job.folder.empty()) outputs.make_folder(job.folder);
   for (std::size_t i = 0; i < saver.paths.size(); ++i) saver.writers[i](saver.paths[i]);
+  outputs.commit();
   return saver.paths;
 }
 
@@ -171,6 +176,8 @@ TrajectoryOutcome trajectories(const TrajectoryJob& job, ReadingProgress progres
 
 TrajectoryOutcome edit_trajectories(const TrajectoryJob& job, std::span<const PoseSource> sources,
                                     std::vector<PoseSeries> series, Warnings& warnings) {
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point start = Clock::now();
   std::vector<std::string> names = short_names(sources);
   const bool has_reference = !job.reference.empty();
   const std::ptrdiff_t others = std::ssize(series) - (has_reference ? 1 : 0);
@@ -191,12 +198,13 @@ TrajectoryOutcome edit_trajectories(const TrajectoryJob& job, std::span<const Po
     if (job.matching.plane) evaluate::project(poses, *job.matching.plane);
   }
 
-  TrajectoryOutcome outcome{.written = save(job, sources, series, names)};
-  for (PoseSeries& poses : series) {
-    const evaluate::PathSummary summary = evaluate::summarize(poses);
-    const bool is_reference = &poses == editor.reference;
-    outcome.paths.push_back({std::move(poses), summary, is_reference});
+  TrajectoryOutcome outcome;
+  for (const PoseSeries& poses : series) {
+    outcome.paths.push_back({{}, evaluate::summarize(poses), &poses == editor.reference});
   }
+  outcome.compute_us = 1e6 * to_seconds(Clock::now() - start);
+  outcome.written = save(job, sources, series, names);
+  for (std::size_t i = 0; i < series.size(); ++i) outcome.paths[i].poses = std::move(series[i]);
   return outcome;
 }
 

@@ -102,8 +102,7 @@ void check(const TuneJob& job, Warnings& warnings) {
     if (job.reading.map) inputs.push_back(*job.reading.map);
     if (job.reading.route) inputs.push_back(*job.reading.route);
     refuse_to_replace_inputs(*job.output, inputs);
-    // Found out now, and not after hours of reading. A pipe can be opened only once.
-    if (!fs::is_other(*job.output)) const io::OutputFile trial(*job.output);
+    check_writable(*job.output);
   }
   const rank::EvaluationParameters start =
       selector_for(job, false, warnings).parameters().evaluation;
@@ -136,7 +135,9 @@ LogExamples read_examples(const TuneJob& job, const fs::path& log, Progress prog
     warnings.add(fmt::format("{}: {} of {} cycles are left out: {}", log.string(),
                              collected.cycles - count, collected.cycles, why));
   }
-  return {{log.string(), count, collected.seconds, sampled}, std::move(collected.examples)};
+  return {{log.string(), count, collected.seconds, sampled},
+          std::move(collected.examples),
+          collected.compute_time};
 }
 
 TuneOutcome fit(const TuneJob& job, std::vector<report::TuningLog> logs, replay::Ask ask) {
@@ -185,7 +186,8 @@ TuneOutcome tune(const TuneJob& job, Progress progress, Warnings& warnings) {
 
   ThreadArena arena(job.ranker.threads);
   double left = 1 - reading_share;
-  return fit(job, std::move(logs), [&](std::span<const replay::Query> queries) {
+  const auto start = std::chrono::steady_clock::now();
+  TuneOutcome outcome = fit(job, std::move(logs), [&](std::span<const replay::Query> queries) {
     // The number of rounds is not known beforehand.
     progress(1 - (left *= 0.95));
     std::vector<replay::Answer> answers(queries.size());
@@ -194,6 +196,9 @@ TuneOutcome tune(const TuneJob& job, Progress progress, Warnings& warnings) {
     });
     return answers;
   });
+  outcome.run.compute_time = std::chrono::steady_clock::now() - start;
+  for (const LogExamples& log : read) outcome.run.compute_time += log.compute_time;
+  return outcome;
 }
 
 }  // namespace trajudge::jobs

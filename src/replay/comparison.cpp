@@ -71,8 +71,10 @@ Comparison compare_selectors(CycleSource& source, Selector& before, Selector& af
   for (Cycle cycle; source.next(cycle); ++comparison.cycles) {
     if (cycle.stamp > last_stamp) comparison.seconds += to_seconds(cycle.stamp - last_stamp);
     last_stamp = cycle.stamp;
+    const auto start = std::chrono::steady_clock::now();
     const rank::RankerResult& first = before.process(cycle).ranking;
     const rank::RankerResult& second = after.process(cycle).ranking;
+    comparison.compute_time += std::chrono::steady_clock::now() - start;
     // No parameter changes which candidates are valid, so both have a winner or neither.
     if (!first.best_index) continue;
     if (lacked_input(first) || lacked_input(second)) ++comparison.quality_skipped;

@@ -15,6 +15,7 @@ bool first_time(bool& told) { return !std::exchange(told, true); }
 
 void RankWarnings::check(const RankedCycle& step) {
   if (!step.result.best_index) return;
+  if (step.cycle.road && step.cycle.ego && first_time(checked_map_)) check_map(step);
   if (step.result.quality_skipped == rank::QualitySkipped::no_ego && first_time(told_no_ego_)) {
     warn(step,
          "quality is enabled but is skipped where there is no ego pose; a bag needs odometry at "
@@ -32,6 +33,19 @@ void RankWarnings::check(const RankedCycle& step) {
          "unknown; a bag needs PredictedObjects, and a line of JSON needs \"objects\"");
   }
   for (std::size_t i = 0; i < step.result.candidates.size(); ++i) check_candidate(step, i);
+}
+
+void RankWarnings::check_map(const RankedCycle& step) {
+  constexpr double reach = 20;  // m
+  const Point2 ego = step.cycle.ego->position();
+  bool near_a_lane = false;
+  step.cycle.road->tree().for_each_near({ego, reach, reach},
+                                        [&](std::size_t) { near_a_lane = true; });
+  if (near_a_lane) return;
+  warn(step,
+       fmt::format("the vehicle, at ({:.0f}, {:.0f}), is over {} m from every lane; check that "
+                   "the map is that of this drive, and its map_projector_info.yaml",
+                   ego.x, ego.y, reach));
 }
 
 void RankWarnings::check_candidate(const RankedCycle& step, std::size_t index) {

@@ -16,6 +16,7 @@ class RankWarnings {
   void check(const RankedCycle& step);
 
  private:
+  void check_map(const RankedCycle& step);
   void check_candidate(const RankedCycle& step, std::size_t index);
   void warn(const RankedCycle& step, const std::string& message);
 
@@ -23,6 +24,7 @@ class RankWarnings {
   std::set<std::string> unknown_generators_;
   bool told_no_objects_ = false;
   bool told_derived_times_ = false;
+  bool checked_map_ = false;
   bool told_no_ego_ = false;
   bool told_no_route_ = false;
 };

@@ -91,11 +91,13 @@ std::string comparison_text(const Comparison& comparison,
 }
 
 std::string comparison_json(const Comparison& comparison,
-                            std::span<const ParameterChange> parameters, const std::string& log) {
+                            std::span<const ParameterChange> parameters, const std::string& log,
+                            bool timing) {
   io::JsonWriter json;
   json.begin_object().field("log", log).key("summary").begin_object();
   for (const Figure& figure : comparison_figures(comparison)) json.field(figure.key, figure.value);
   json.end_object();
+  if (timing) json.field("compute_us", 1e6 * to_seconds(comparison.compute_time));
   write_side(json, "before", comparison.before);
   write_side(json, "after", comparison.after);
   json.key("parameters").begin_array();

@@ -70,7 +70,7 @@ std::string survey_text(std::span<const LogRow> rows) {
   return fmt::format("{}\n{}\n", table_of(rows, keys, false).text(), conclusion(rows, keys));
 }
 
-std::string survey_json(std::span<const LogRow> rows) {
+std::string survey_json(std::span<const LogRow> rows, bool timing) {
   io::JsonWriter json;
   for (const LogRow& row : rows) {
     json.begin_object().field("log", row.log);
@@ -80,6 +80,7 @@ std::string survey_json(std::span<const LogRow> rows) {
       json.key("summary").begin_object();
       for (const Figure& figure : row.figures) json.field(figure.key, figure.value);
       json.end_object();
+      if (timing) json.field("compute_us", 1e6 * to_seconds(row.compute_time));
     }
     json.end_object().end_line();
   }

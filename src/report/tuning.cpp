@@ -122,10 +122,11 @@ std::string tuning_text(const TuningRun& run) {
                      log_table(run, false).text(), fmt::join(notes_of(run), "\n"));
 }
 
-std::string tuning_json(const TuningRun& run) {
+std::string tuning_json(const TuningRun& run, bool timing) {
   io::JsonWriter json;
   json.begin_object().field("improved", run.tuning.improved).field("folds", run.tuning.folds);
   write_trial(json, run.tuning.held_out);
+  if (timing) json.field("compute_us", 1e6 * to_seconds(run.compute_time));
   json.key("weights").begin_object();
   for (const TunedWeight& weight : run.tuning.weights) {
     json.key(weight.metric).begin_object().field("before", weight.before);

@@ -101,6 +101,17 @@ def test_seconds_of_ros1_go_past_2038(trajudge, tmp_path):
     assert trajudge.records("traj", "late.bag", "/pose")[0]["t_start"] == 3e9
 
 
+def test_other_frames_are_named_unless_they_do_no_harm(trajudge, bag):
+    pair = (bag, "/pose", "/tf:base.map")
+    assert "is in the frame base and the reference in map" in trajudge("ape", *pair).stderr
+    for words in (("ape", *pair, "-a"), ("rpe", *pair), ("ape", bag, "/pose", "/tf:map.base")):
+        assert "is in the frame" not in trajudge(*words).stderr
+
+
+def test_a_bag_with_only_tf_says_how_to_read_it(trajudge, shared):
+    assert "/tf:odom.base_link" in trajudge.refusal("traj", shared / "data/eval/ros/tf_example")
+
+
 def test_refusals_list_what_the_bag_has(trajudge, bag):
     assert "/odom" in trajudge.refusal("ape", bag, "/pose", "/nothing")
     assert "base, cam, map" in trajudge.refusal("ape", bag, "/pose", "/tf:map.nothing")

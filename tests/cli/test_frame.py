@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 from logs import contest, write_log
+from samples import COMMANDS, write_samples
 
 
 @pytest.fixture
@@ -42,7 +43,7 @@ def test_every_command_has_help_with_an_example(trajudge):
     ("line", "expected"),
     [
         ("", "no command"),
-        ("rnak", "rank"),
+        ("rnak", "the nearest is rank"),
         ("rank", "LOG is required"),
         ("rank log.jsonl --map", "--map"),
         ("rank log.jsonl --jsno", "the nearest is --json"),
@@ -54,6 +55,7 @@ def test_every_command_has_help_with_an_example(trajudge):
         ("rank log.jsonl --topic candidates", "joined by '='"),
         ("rank log.jsonl --set evaluation.enable", "evaluation.enable"),
         ("rank log.jsonl --fail-above unsafe", "joined by '='"),
+        ("rank absent.jsonl --fail-above riskier=0", "no figure"),
         ("rank log.jsonl --fail-above unsafe=nan", "not a number"),
         ("rank absent.jsonl --fail-above unsfe=0", "'unsfe'; choose one of: cycles, candidates"),
     ],
@@ -178,3 +180,29 @@ def test_long_work_shows_a_bar_on_a_terminal_and_wipes_it(trajudge, long_log, te
 
 def test_there_is_no_bar_without_a_terminal(trajudge, long_log):
     assert run_slowly(trajudge, long_log, subprocess.PIPE) == b""
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_every_command_tells_its_computing_time(trajudge, command):
+    write_samples(trajudge)
+    words = COMMANDS[command].split()
+    timed = trajudge.records(*words, "--timing")
+    assert all(record["compute_us"] > 0 for record in timed)
+    assert not any("compute_us" in record for record in trajudge.records(*words))
+    assert trajudge(*words, "--timing").stdout.count("\n") > trajudge(*words).stdout.count("\n")
+
+
+def test_hyphens_and_underscores_in_flags_are_the_same(trajudge):
+    write_samples(trajudge)
+    ape = ("ape", "truth.csv", "estimate.csv")
+    assert trajudge.records(*ape, "--align-yaw") == trajudge.records(*ape, "--align_yaw")
+    trajudge(*ape, "--fail_above=rmse=0", status=1)
+
+
+def test_a_map_of_another_place_is_named(trajudge, tmp_path):
+    write_samples(trajudge)
+    words = ("rank", "cycles.jsonl", "--map", "road.osm", "--validate")
+    assert "every lane" not in trajudge(*words).stderr
+    road = tmp_path / "road.osm"
+    road.write_text(road.read_text().replace("v='-9'", "v='50'"))
+    assert "over 20 m from every lane" in trajudge(*words).stderr

@@ -7,7 +7,9 @@ import os
 import re
 from xml.etree import ElementTree as ET
 
+import numpy as np
 import pytest
+from poses import save, unturned
 
 HOSTILE = [
     "`touch ran`",
@@ -70,6 +72,17 @@ def test_results_are_compared(trajudge, tmp_path):
     trajudge("res", "a.zip", "--use_rel_time", "--plot_markers", "--save_plot", "out.svg")
     assert {"time (s)", "APE (m)", "median", "est.tum"} <= set(texts(tmp_path / "out.svg"))
     assert "share an axis" in trajudge.refusal("res", "a.zip", "r.zip", "--save_plot", "b.svg")
+
+
+@pytest.mark.parametrize(
+    ("sizes", "axes"), [((1, 1, 1), "xyz"), ((1, 1, 0.01), "xy"), ((1, 0.01, 1), "xz")]
+)
+def test_only_flat_paths_are_drawn_in_a_plane(trajudge, tmp_path, sizes, axes):
+    t = np.arange(100) / 10
+    path = unturned(np.c_[np.sin(t), np.cos(t), np.sin(2 * t)] * sizes)
+    trajudge("traj", *save(tmp_path, path=path), "--save_plot", "f.svg")
+    figure = (tmp_path / "f_trajectories.svg").read_text()
+    assert "".join(axis for axis in "xyz" if f"{axis} (m)" in figure) == axes
 
 
 def test_png_and_pdf(trajudge, tmp_path):

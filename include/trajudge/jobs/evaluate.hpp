@@ -78,6 +78,7 @@ struct TrajectoryJob : EvaluateJob {
 struct TrajectoryOutcome {
   std::vector<evaluate::SummarizedPath> paths;
   std::vector<std::filesystem::path> written;
+  double compute_us = 0;
 };
 
 TrajectoryOutcome trajectories(const TrajectoryJob& job, ReadingProgress progress,
@@ -91,5 +92,10 @@ struct ResultsJob {
 };
 
 std::vector<io::SavedResult> saved_results(const ResultsJob& job, Warnings& warnings);
+
+/// Its two steps: reading, and then naming or pooling.
+std::vector<io::SavedResult> read_results(const ResultsJob& job, Warnings& warnings);
+std::vector<io::SavedResult> arrange_results(const ResultsJob& job,
+                                             std::vector<io::SavedResult> results);
 
 }  // namespace trajudge::jobs

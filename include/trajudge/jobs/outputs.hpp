@@ -9,4 +9,7 @@ namespace trajudge::jobs {
 void refuse_to_replace_inputs(const std::filesystem::path& output,
                               std::span<const std::filesystem::path> inputs);
 
+/// Throws Error now, and not after hours of work, if `output` cannot be made. It changes nothing.
+void check_writable(const std::filesystem::path& output);
+
 }  // namespace trajudge::jobs

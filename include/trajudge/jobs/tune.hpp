@@ -38,6 +38,7 @@ void check(const TuneJob& job, Warnings& warnings);
 struct LogExamples {
   report::TuningLog log;
   replay::Examples examples;
+  std::chrono::nanoseconds compute_time{};
 };
 
 /// Throws Error if the log is bad or gives no example.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -54,6 +55,7 @@ struct Comparison {
   std::size_t riskier = 0;
   std::size_t safer = 0;
   std::size_t quality_skipped = 0;  ///< Cycles in which quality was on, but lacked an input.
+  std::chrono::nanoseconds compute_time{};  ///< Of both rankings.
   Side before;
   Side after;
   std::vector<ComparedCycle> changes;  ///< The first `max_listed`, and as many riskier ones.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -39,7 +40,8 @@ inline ExamplesView view_of(const Examples& examples) {
 struct Collected {
   Examples examples;
   std::size_t cycles = 0;
-  double seconds = 0;  ///< Of driving.
+  double seconds = 0;                       ///< Of driving.
+  std::chrono::nanoseconds compute_time{};  ///< Without reading or sampling the cycles.
   std::size_t without_future = 0;
   std::optional<rank::QualitySkipped> quality_skipped;  ///< The last reason, if there was any.
 };

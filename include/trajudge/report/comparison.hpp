@@ -22,7 +22,8 @@ std::string comparison_text(const replay::Comparison& comparison,
 
 /// One record.
 std::string comparison_json(const replay::Comparison& comparison,
-                            std::span<const ParameterChange> parameters, const std::string& log);
+                            std::span<const ParameterChange> parameters, const std::string& log,
+                            bool timing = false);
 
 /// Signed so that higher is worse, which suits a limit.
 Figures comparison_figures(const replay::Comparison& comparison);

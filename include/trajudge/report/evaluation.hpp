@@ -17,6 +17,7 @@ struct PrintOptions {
   TableFormat format = TableFormat::text;  ///< Decides the digits in Printout::table.
   bool verbose = false;
   bool timing = false;
+  double compute_us = 0;  ///< Of all paths or saved results together; an Evaluation has its own.
 };
 
 /// The results of one command, in each of the forms in which they can be shown.

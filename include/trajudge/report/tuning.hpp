@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -22,13 +23,14 @@ struct TuningLog {
 
 struct TuningRun {
   std::vector<TuningLog> logs;
-  replay::Tuning tuning;  ///< Its logs are those without an error, in order.
+  replay::Tuning tuning;                    ///< Its logs are those without an error, in order.
+  std::chrono::nanoseconds compute_time{};  ///< Of ranking each log, and of the fit.
 };
 
 std::string tuning_text(const TuningRun& run);
 
 /// One record.
-std::string tuning_json(const TuningRun& run);
+std::string tuning_json(const TuningRun& run, bool timing = false);
 
 /// YAML comments that say where the weights come from and what they are for.
 std::string tuning_preamble(const TuningRun& run);

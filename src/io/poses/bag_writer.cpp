@@ -9,6 +9,7 @@
 #include "io/bag/messages/common.hpp"
 #include "io/bag/messages/definitions.hpp"
 #include "io/bag/ros1/writer.hpp"
+#include "trajudge/io/output_group.hpp"
 #include "trajudge/io/pose_bag.hpp"
 
 namespace trajudge::io {
@@ -112,18 +113,15 @@ void write_ros1_bag(const std::filesystem::path& path, std::span<const PoseTopic
 void write_ros2_bag(const std::filesystem::path& folder, std::span<const PoseTopic> topics) {
   const std::vector<Entry> entries = entries_of(topics);
   std::error_code error;
-  if (!std::filesystem::create_directory(folder, error)) {
-    throw Error(fmt::format("{}: cannot be made: {}", folder.string(),
-                            error ? error.message() : "it exists already"));
+  if (std::filesystem::exists(folder, error)) {
+    throw Error(folder.string() + ": cannot be made: it exists already");
   }
-  try {
-    const std::string mcap_name = folder.filename().string() + "_0.mcap";
-    write_mcap(folder / mcap_name, topics, entries);
-    write_metadata(folder / "metadata.yaml", mcap_name, topics, entries);
-  } catch (...) {
-    std::filesystem::remove_all(folder, error);
-    throw;
-  }
+  OutputGroup bag;
+  bag.make_folder(folder);
+  const std::string mcap_name = folder.filename().string() + "_0.mcap";
+  write_mcap(folder / mcap_name, topics, entries);
+  write_metadata(folder / "metadata.yaml", mcap_name, topics, entries);
+  bag.commit();
 }
 
 }  // namespace trajudge::io

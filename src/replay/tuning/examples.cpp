@@ -153,6 +153,7 @@ void collect_examples(CycleSource& drive, Selector& selector, double horizon, Co
     ++collected.cycles;
     collected.seconds += std::max(to_seconds(cycle.stamp - last.value_or(cycle.stamp)), 0.0);
     last = cycle.stamp;
+    const auto start = std::chrono::steady_clock::now();
     const std::span<const double> distances = measure.of(cycle, horizon);
     const rank::RankerResult& result = selector.process(cycle, distances).ranking;
     if (result.quality_skipped) {
@@ -162,6 +163,7 @@ void collect_examples(CycleSource& drive, Selector& selector, double horizon, Co
     } else if (result.best_index) {
       contenders.append(result, distances, collected.examples);
     }
+    collected.compute_time += std::chrono::steady_clock::now() - start;
   }
 }
 

@@ -207,12 +207,14 @@ Printout print_results(std::span<const io::SavedResult> results, const PrintOpti
         .field("label", result.label)
         .field("pairs", result.errors.values.size());
     write_statistics(json, "stats", result.errors.stats);
+    if (options.timing) json.field("compute_us", options.compute_us);
     json.end_object().end_line();
     add_figures(printout.figures, "", result.errors.stats);
   }
   std::string title = results.front().title;
   std::ranges::replace(title, '\n', ' ');
   printout.text = (alike ? printable(title) + "\n\n" : "") + table.text();
+  if (options.timing) printout.text += timing_line(options.compute_us);
   printout.json = json.text();
   printout.table = table.formatted(options.format);
   return printout;

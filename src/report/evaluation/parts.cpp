@@ -50,6 +50,10 @@ void add_cells(std::vector<std::string>& cells, const Statistics& stats, TableFo
     cells.push_back(number_text(stats.*field, format));
 }
 
+std::string timing_line(double compute_us) {
+  return fmt::format("Computing time: {:.3f} ms\n", compute_us / 1000);
+}
+
 void add_figures(Figures& figures, std::string_view prefix, const Statistics& stats) {
   for (const auto& [name, field] : statistic_fields) {
     figures.push_back({fmt::format("{}{}", prefix, name), stats.*field});

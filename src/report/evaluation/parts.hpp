@@ -55,4 +55,6 @@ std::string matching_text(const evaluate::MatchedPoses& poses, double compute_us
 void finish_text(Printout& printout, std::string_view title, std::span<const std::string> details,
                  const Table& table, const PrintOptions& options);
 
+std::string timing_line(double compute_us);
+
 }  // namespace trajudge::report

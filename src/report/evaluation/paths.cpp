@@ -57,7 +57,6 @@ void write_path(io::JsonWriter& json, const SummarizedPath& path) {
   }
   if (summary.periods) write_statistics(json, "period", *summary.periods);
   if (summary.speeds) write_statistics(json, "speed", *summary.speeds);
-  json.end_object().end_line();
 }
 
 }  // namespace
@@ -83,9 +82,12 @@ Printout print_paths(std::span<const SummarizedPath> paths, const PrintOptions& 
     if (summary.periods) printout.figures.push_back({"period.max", summary.periods->max});
     table.add_row(std::move(cells));
     write_path(json, path);
+    if (options.timing) json.field("compute_us", options.compute_us);
+    json.end_object().end_line();
     if (options.verbose) details += details_of(path);
   }
   printout.text = table.text() + details;
+  if (options.timing) printout.text += timing_line(options.compute_us);
   printout.json = json.text();
   printout.table = table.formatted(options.format);
   return printout;

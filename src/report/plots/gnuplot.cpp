@@ -1,5 +1,6 @@
 // gnuplot is a process of its own, so a run that draws nothing loads nothing of it.
 
+#include <fcntl.h>
 #include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -10,6 +11,7 @@
 #include <cstdio>
 #include <memory>
 #include <system_error>
+#include <utility>
 
 #include "report/plots/script.hpp"
 #include "trajudge/base/error.hpp"
@@ -19,7 +21,8 @@ namespace trajudge::report {
 namespace {
 
 [[noreturn]] void fail(int error) {
-  throw Error("gnuplot cannot be run: " + std::generic_category().message(error));
+  throw Error("gnuplot cannot be run, or its script cannot be written: " +
+              std::generic_category().message(error));
 }
 
 /// A file without a name. Unlike a pipe it cannot fill up, or break when gnuplot ends early.
@@ -44,19 +47,51 @@ class Scratch {
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
 };
 
+/// Brings a figure back. Into a file, gnuplot would write half of one on a full disk, and succeed.
+class Pipe {
+ public:
+  Pipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) fail(errno);
+  }
+  Pipe(const Pipe&) = delete;
+  Pipe& operator=(const Pipe&) = delete;
+  ~Pipe() {
+    for (const int end : ends_) close(end);
+  }
+
+  int inlet() const { return ends_[1]; }
+
+  /// Waits until the last writer has gone.
+  std::string content() {
+    close(std::exchange(ends_[1], -1));
+    std::string bytes;
+    std::string block(1 << 16, '\0');
+    while (const ssize_t count = read(ends_[0], block.data(), block.size())) {
+      if (count < 0 && errno != EINTR) fail(errno);
+      if (count > 0) bytes.append(block, 0, static_cast<std::size_t>(count));
+    }
+    return bytes;
+  }
+
+ private:
+  std::array<int, 2> ends_{};
+};
+
 struct Finished {
   bool succeeded = false;
   std::string output;
   std::string errors;
 };
 
-Finished run_gnuplot(std::string_view commands) {
+/// What shows windows may leave a helper behind, which would hold a pipe open.
+Finished run_gnuplot(std::string_view commands, bool windows) {
   const Scratch script(commands);
-  const Scratch output;
+  Pipe output;
   const Scratch errors;
   posix_spawn_file_actions_t files;
   posix_spawn_file_actions_init(&files);
-  posix_spawn_file_actions_adddup2(&files, output.descriptor(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&files, windows ? errors.descriptor() : output.inlet(),
+                                   STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&files, errors.descriptor(), STDERR_FILENO);
   // A figure must not depend on the user's own start-up file.
   std::array<std::string, 3> words{"gnuplot", "--default-settings",
@@ -71,11 +106,12 @@ Finished run_gnuplot(std::string_view commands) {
         "gnuplot-qt, or gnuplot-nox for files alone");
   }
   if (error != 0) fail(error);
+  std::string figure = output.content();
   int status = 0;
   while (waitpid(process, &status, 0) < 0) {
     if (errno != EINTR) fail(errno);
   }
-  return {status == 0, output.content(), errors.content()};
+  return {status == 0, std::move(figure), errors.content()};
 }
 
 /// gnuplot repeats the whole command before it gives the cause.
@@ -97,7 +133,7 @@ bool has_display() {
 }  // namespace
 
 std::string render_plots(std::span<const Plot> plots, PlotFormat format) {
-  Finished run = run_gnuplot(file_script(plots, format));
+  Finished run = run_gnuplot(file_script(plots, format), false);
   if (!run.succeeded || run.output.empty()) {
     throw Error(fmt::format("gnuplot could not draw the figure: {}", last_line(run.errors)));
   }
@@ -109,7 +145,7 @@ void show_plots(std::span<const Plot> plots) {
     throw Error(
         "there is no display for a window; --save_plot FILE.png, .svg or .pdf writes the figures");
   }
-  const Finished run = run_gnuplot(window_script(plots));
+  const Finished run = run_gnuplot(window_script(plots), true);
   if (run.succeeded) return;
   throw Error(fmt::format(
       "gnuplot could not open a window{}{}; install gnuplot-qt, or write the figures with "

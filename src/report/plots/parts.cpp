@@ -60,11 +60,14 @@ Span extent(std::span<const DrawnPath> paths, char axis) {
   return span;
 }
 
-/// Seen from above, unless the paths clearly lie in another plane, as a camera's do.
-std::string widest_plane(std::span<const DrawnPath> paths) {
+/// The plane of flat paths, in which a view in space would show nothing more; else xyz.
+std::string natural_axes(std::span<const DrawnPath> paths) {
   const double x = length(extent(paths, 'x'));
   const double y = length(extent(paths, 'y'));
-  if (length(extent(paths, 'z')) <= std::max(2 * std::min(x, y), std::max(x, y) / 10)) return "xy";
+  const double z = length(extent(paths, 'z'));
+  const double flat = std::max({x, y, z}) / 10;
+  if (z <= flat) return "xy";
+  if (std::min(x, y) > flat) return "xyz";
   return y <= x ? "xz" : "yz";
 }
 
@@ -167,7 +170,7 @@ double quantile(std::vector<double> values, double share) {
 
 Panel path_panel(std::span<const DrawnPath> paths, const PlotOptions& options) {
   std::string axes = options.axes;
-  if (axes.empty()) axes = options.map ? "xy" : widest_plane(paths);
+  if (axes.empty()) axes = options.map ? "xy" : natural_axes(paths);
   if (options.map && axes != "xy") throw Error("a map can be drawn only with --plot_mode xy");
 
   double widest = 0;
