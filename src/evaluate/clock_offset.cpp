@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/evaluate/association.hpp"
@@ -16,6 +17,39 @@ double duration_of(const PoseSeries& poses) { return poses.times.back() - poses.
 
 double period_of(const PoseSeries& poses) {
   return duration_of(poses) / static_cast<double>(poses.size() - 1);
+}
+
+/// The first pose at or after `time`. Stamps are mostly even, so the search widens from a guess.
+std::size_t index_at(const PoseSeries& poses, double time) {
+  const std::vector<double>& times = poses.times;
+  const auto last = static_cast<double>(times.size() - 1);
+  auto low = static_cast<std::size_t>(
+      last * std::clamp((time - times.front()) / duration_of(poses), 0.0, 1.0));
+  std::size_t high = low;
+  for (std::size_t reach = 1; low > 0 && times[low] >= time; reach *= 4) {
+    high = std::exchange(low, low - std::min(low, reach));
+  }
+  for (std::size_t reach = 1; high < times.size() && times[high] < time; reach *= 4) {
+    low = std::exchange(high, std::min(high + reach, times.size()));
+  }
+  return static_cast<std::size_t>(std::lower_bound(times.data() + low, times.data() + high, time) -
+                                  times.data());
+}
+
+/// As PoseSeries::at_time(). Between close orientations a straight blend is as good, and quicker.
+Pose pose_at(const PoseSeries& poses, double time) {
+  const std::size_t next = std::clamp<std::size_t>(index_at(poses, time), 1, poses.size() - 1);
+  const double step = poses.times[next] - poses.times[next - 1];
+  const double share = step > 0 ? std::clamp((time - poses.times[next - 1]) / step, 0.0, 1.0) : 1;
+  const Pose a = poses.pose(next - 1);
+  const Pose b = poses.pose(next);
+  constexpr double close = 0.9999;  // 1.6° apart; the blend is then within 1e-7 rad.
+  const double likeness = dot(a.rotation, b.rotation);
+  if (std::abs(likeness) < close) return interpolate(a, b, share);
+  const Quaternion p = scaled(a.rotation, 1 - share);
+  const Quaternion q = scaled(b.rotation, std::copysign(share, likeness));
+  return {a.translation + share * (b.translation - a.translation),
+          normalized(Quaternion{p.x + q.x, p.y + q.y, p.z + q.z, p.w + q.w})};
 }
 
 class Correlation {
@@ -62,22 +96,18 @@ struct Search {
   double highest = dense.times.back() - sparse.times.front() - shorter / 2;
 
   double evidence(double offset, double window, std::size_t samples) const {
-    const auto index_at = [&](double time) {
-      return static_cast<std::size_t>(std::ranges::lower_bound(sparse.times, time) -
-                                      sparse.times.begin());
-    };
-    const std::size_t first = index_at(dense.times.front() - offset);
-    const std::size_t end = index_at(dense.times.back() - offset);
+    const std::size_t first = index_at(sparse, dense.times.front() - offset);
+    const std::size_t end = index_at(sparse, dense.times.back() - offset);
     Correlation moves;
     Correlation turns;
     std::size_t count = 0;
     for (std::size_t i = first; i < end; i += (end - first) / samples + 1, ++count) {
-      const std::size_t j = index_at(sparse.times[i] + window);
+      const std::size_t j = index_at(sparse, sparse.times[i] + window);
       if (j >= end || j <= i) break;
       const double span = sparse.times[j] - sparse.times[i];
       const Pose a = between(sparse.pose(i), sparse.pose(j));
-      const Pose b =
-          between(dense.at_time(sparse.times[i] + offset), dense.at_time(sparse.times[j] + offset));
+      const Pose b = between(pose_at(dense, sparse.times[i] + offset),
+                             pose_at(dense, sparse.times[j] + offset));
       moves.add(norm(a.translation) / span, norm(b.translation) / span);
       turns.add(rotation_angle(a.rotation) / span, rotation_angle(b.rotation) / span);
     }
@@ -111,17 +141,23 @@ struct Search {
   Candidate refined(Candidate best, double step) const {
     constexpr double finest = 2e-5;  // s
     constexpr int most_moves = 8;
+    double last_window = 0;
     do {
       const double window = std::max(least_window, 4 * step);
       const auto at = [&](double offset) {
         offset = std::clamp(offset, lowest, highest);
         return Candidate{offset, evidence(offset, window, 500)};
       };
-      best = at(best.offset);
+      if (std::exchange(last_window, window) != window) best = at(best.offset);
+      double stride = 0;
       for (int move = 0; move < most_moves; ++move) {
-        const Candidate next = std::ranges::max({at(best.offset - step), at(best.offset + step)},
-                                                {}, &Candidate::evidence);
+        // After the first move, the way back is known to be worse.
+        const Candidate next =
+            move > 0 ? at(best.offset + stride)
+                     : std::ranges::max({at(best.offset - step), at(best.offset + step)}, {},
+                                        &Candidate::evidence);
         if (next.evidence <= best.evidence) break;
+        stride = std::copysign(step, next.offset - best.offset);
         best = next;
       }
       step /= 2;

@@ -8,9 +8,9 @@
 #include "trajudge/base/error.hpp"
 #include "trajudge/io/commonroad.hpp"
 #include "trajudge/io/input_file.hpp"
-#include "trajudge/io/lanelet_map.hpp"
 #include "trajudge/io/pose_bag.hpp"
 #include "trajudge/io/pose_table.hpp"
+#include "trajudge/io/shared_map.hpp"
 #include "trajudge/io/topic_choice.hpp"
 
 namespace trajudge::io {
@@ -64,7 +64,7 @@ RecordedDrives on_map(const PoseSeries& poses, const fs::path& path, const Cycle
   if (options.route) {
     warnings.add(path.string() + ": --route is not used: the route is where the vehicle went");
   }
-  return {{.lanes = lanes_of(read_lanelet_map(*options.map, warnings))}, replay::tracks_of(poses)};
+  return {{.lanes = lanes_of(map_of(options, warnings)->lanes())}, replay::tracks_of(poses)};
 }
 
 std::optional<RecordedDrives> read_bag(const fs::path& path, const CycleLogOptions& options,

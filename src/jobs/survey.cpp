@@ -2,6 +2,7 @@
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/io/oscillation_parameters.hpp"
+#include "trajudge/io/shared_map.hpp"
 #include "trajudge/report/oscillation.hpp"
 #include "trajudge/report/rank_summary.hpp"
 
@@ -30,6 +31,11 @@ Survey survey_with(Logs logs, int threads, Progress progress, Warnings& warnings
   return rows;
 }
 
+RankJob with_map(RankJob job, Warnings& warnings) {
+  job.reading.loaded_map = io::map_of(job.reading, warnings);
+  return job;
+}
+
 RankJob for_log(RankJob job, const fs::path& log) {
   job.log = log;
   job.ranker.threads = 1;
@@ -42,12 +48,13 @@ RankJob for_log(RankJob job, const fs::path& log) {
 Survey survey(const RankJob& job, Logs logs, Progress progress, Warnings& warnings) {
   if (job.output) throw Error("--output holds the scores of one log; give only one");
   make_selector(job.ranker, job.validate_all, warnings);
+  const RankJob common = with_map(job, warnings);
   const auto row_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
     const auto observer = [&](const replay::RankedCycle&, double share) {
       tell(share);
       return true;
     };
-    const replay::RankSummary summary = rank_log(for_log(job, log), notes, observer).summary;
+    const replay::RankSummary summary = rank_log(for_log(common, log), notes, observer).summary;
     report::Figures figures = report::rank_figures(summary);
     figures.insert(figures.begin(), {"seconds", summary.elapsed});
     return report::LogRow{.figures = figures, .compute_time = summary.compute_time};
@@ -57,8 +64,9 @@ Survey survey(const RankJob& job, Logs logs, Progress progress, Warnings& warnin
 
 Survey survey(const CompareJob& job, Logs logs, Progress progress, Warnings& warnings) {
   make_selectors(job, warnings);
+  const RankJob common = with_map(job.rank, warnings);
   const auto row_of = [&](const fs::path& log, Progress tell, Warnings& notes) {
-    const CompareOutcome outcome = compare({for_log(job.rank, log), job.other}, tell, notes);
+    const CompareOutcome outcome = compare({for_log(common, log), job.other}, tell, notes);
     return report::LogRow{.figures = report::comparison_figures(outcome.comparison),
                           .compute_time = outcome.comparison.compute_time};
   };

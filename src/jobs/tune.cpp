@@ -9,6 +9,7 @@
 #include "trajudge/io/output_file.hpp"
 #include "trajudge/io/recorded_drives.hpp"
 #include "trajudge/io/ros_parameters.hpp"
+#include "trajudge/io/shared_map.hpp"
 #include "trajudge/jobs/outputs.hpp"
 
 namespace trajudge::jobs {
@@ -135,6 +136,9 @@ LogExamples read_examples(const TuneJob& job, const fs::path& log, Progress prog
     warnings.add(fmt::format("{}: {} of {} cycles are left out: {}", log.string(),
                              collected.cycles - count, collected.cycles, why));
   }
+  // They are kept until the fit is done, beside those of all other logs.
+  collected.examples.costs.shrink_to_fit();
+  collected.examples.distances.shrink_to_fit();
   return {{log.string(), count, collected.seconds, sampled},
           std::move(collected.examples),
           collected.compute_time};
@@ -170,12 +174,14 @@ TuneOutcome fit(const TuneJob& job, std::vector<report::TuningLog> logs, replay:
 
 TuneOutcome tune(const TuneJob& job, Progress progress, Warnings& warnings) {
   check(job, warnings);
+  TuneJob with_map = job;
+  with_map.reading.loaded_map = io::map_of(job.reading, warnings);
   std::vector<LogExamples> read(job.logs.size());
   const Failures failures = for_each_log(
       read.size(), job.ranker.threads, [&](double share) { progress(reading_share * share); },
       warnings,
       [&](std::size_t i, Progress tell, Warnings& notes) {
-        read[i] = read_examples(job, job.logs[i], tell, notes);
+        read[i] = read_examples(with_map, job.logs[i], tell, notes);
       });
   std::vector<report::TuningLog> logs;
   for (std::size_t i = 0; i < read.size(); ++i) {

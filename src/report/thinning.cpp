@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 #include <optional>
+#include <utility>
 
 namespace trajudge::report {
 namespace {
@@ -40,9 +41,46 @@ void Thinner::add(std::initializer_list<double> row) {
       run_length_ *= 2;
       thin();
     }
+    // The last row may now stand for a longer run than it did.
+    last_records_ = ~std::uint64_t{0};
   }
-  values_.insert(values_.end(), row);
+  if (thinned()) {
+    const bool starts_run = (added_ & (run_length_ - 1)) == 0;
+    if (starts_run || ranges_.empty()) {
+      constexpr double infinity = std::numeric_limits<double>::infinity();
+      ranges_.assign(columns_, {infinity, -infinity});
+      gaps_ = 0;
+    }
+    const std::uint64_t records = note_records(row.begin());
+    // Most rows hold no record for long, and give way to the next at once.
+    if ((std::exchange(last_records_, records) & ~records) == 0 && !starts_run) {
+      std::size_t at = values_.size() - columns_;
+      for (const double value : row) values_[at++] = value;
+      numbers_.back() = added_++;
+      return;
+    }
+  }
+  for (const double value : row) values_.push_back(value);
   numbers_.push_back(added_++);
+}
+
+/// Three bits a column: the row has the lowest value of its run so far, the highest, the first gap.
+std::uint64_t Thinner::note_records(const double* row) {
+  std::uint64_t records = 0;
+  for (std::size_t column = 0; column < columns_; ++column) {
+    const double value = row[column];
+    Span& range = ranges_[column];
+    if (std::isfinite(value)) {
+      const std::uint64_t bits = (value < range.from ? 1U : 0U) | (value >= range.to ? 2U : 0U);
+      records |= bits << 3 * column;
+      range = {std::min(range.from, value), std::max(range.to, value)};
+    } else {
+      const std::uint64_t gap = std::uint64_t{4} << 3 * column;
+      records |= gap & ~gaps_;
+      gaps_ |= gap;
+    }
+  }
+  return records;
 }
 
 void Thinner::mark_extremes(std::size_t first, std::size_t end, std::vector<bool>& keep) const {

@@ -74,7 +74,8 @@ def messages_of(row, store, stamped):
     command = twist(row.vx, row.wz)
     if stamped:
         command = make("geometry_msgs/TwistStamped", header, command)
-    return {"odometry": odometry, "command": command, "text": make("std_msgs/String", "hello")}
+    text, bulk = (make("std_msgs/String", "hello" * times) for times in (1, 1000))
+    return {"odometry": odometry, "command": command, "text": text, "bulk": bulk}
 
 
 def write_bag(path, rows, storage, topics=None, stamped=False):

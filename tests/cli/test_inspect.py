@@ -53,6 +53,19 @@ def test_a_bag_with_wagging_and_a_gap(trajudge, tmp_path, storage):
     assert "/odom: 1 gap in 20 Hz, of up to 1 s after 2.00 s" in said(record, "warning")
 
 
+def test_small_topics_among_bulky_ones_give_the_same_findings(trajudge, tmp_path):
+    """There they are kept in memory after the first pass."""
+    rows = wagging_drive()
+    small = {"/odom": "odometry", "/cmd_vel": "command"}
+    found = []
+    for name, topics in (("small", small), ("bulky", {**small, "/camera": "bulk"})):
+        (record,) = trajudge.records("inspect", write_bag(tmp_path / name, rows, "mcap", topics))
+        found.append([finding["text"] for finding in record["findings"]])
+    assert found[0] == found[1]
+    assert any("wag" in text for text in found[1])
+    assert any("in 400 poses" in text for text in found[1])
+
+
 def test_each_robot_of_a_bag_is_judged_though_their_comparison_fails(trajudge, tmp_path):
     topics = {
         f"/{robot}/{name}": role

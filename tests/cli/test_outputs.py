@@ -94,7 +94,7 @@ def interrupt(trajudge, words, number):
         trajudge.command(*words),
         cwd=trajudge.folder,
         stdout=writer,
-        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),  # noqa: PLW1509
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as process:
         wait_until_it_waits(process)
         process.send_signal(number)

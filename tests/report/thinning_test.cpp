@@ -44,6 +44,22 @@ TEST(Thinner, KeepsTheEndsEveryLonePeakAndAGap) {
   }
 }
 
+TEST(Thinner, KeepsTheExtremesOfEveryStretchOfAWalk) {
+  std::mt19937 random(2);
+  std::normal_distribution<double> step;
+  std::vector<double> x(std::size_t{1} << 17);
+  std::iota(x.begin(), x.end(), 0);
+  std::vector<double> y(x.size());
+  std::ranges::generate(y, [&, sum = 0.0]() mutable { return sum += step(random); });
+  const Series series = thinned_series({}, x, y, 1000);
+  constexpr std::size_t stretch = 2048;
+  for (std::size_t first = 0; first < y.size(); first += stretch) {
+    const auto [lowest, highest] = std::ranges::minmax(std::span(y).subspan(first, stretch));
+    EXPECT_EQ(std::ranges::count(series.y, lowest), 1) << first;
+    EXPECT_EQ(std::ranges::count(series.y, highest), 1) << first;
+  }
+}
+
 TEST(Spans, StayFewAndCoverAllThatWasAdded) {
   std::vector<Span> spans;
   for (int i = 0; i < 50'000; ++i) add_span(spans, {1.0 * i, i + 0.25});

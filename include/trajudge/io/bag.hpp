@@ -70,6 +70,10 @@ class Bag {
   std::vector<std::unique_ptr<MessageStream>> read_together(
       const std::vector<TopicSet>& sets) const;
 
+  /// From now on, where these topics are a small part of what is read, their messages stay in
+  /// memory, up to 128 MiB. Another pass over some of them then reads and decompresses nothing.
+  void remember(const TopicSet& topics);
+
   /// "PATH: TOPIC at TIME s", to begin a warning or refusal.
   std::string locate(const BagMessage& message) const;
 

@@ -13,6 +13,7 @@
 namespace trajudge::io {
 
 struct BagMessage;
+class SharedMap;
 
 struct CycleLogOptions {
   std::optional<std::filesystem::path> map;    ///< A Lanelet2 .osm file.
@@ -20,7 +21,8 @@ struct CycleLogOptions {
   std::map<std::string, std::string> topics;   ///< Topics chosen by hand, by role.
   /// Reads the objects and the road of every cycle, and not only where a candidate has no risk.
   bool every_scene = false;
-  bool driven = false;  ///< Reads the driven path of lines that have one.
+  bool driven = false;                          ///< Reads the driven path of lines that have one.
+  std::shared_ptr<const SharedMap> loaded_map;  ///< Spares reading `map` again for each log.
 };
 
 /// What a log says of a candidate's points beyond what is ranked. A column that it lacks is empty.

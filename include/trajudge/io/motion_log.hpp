@@ -9,6 +9,7 @@
 #include "trajudge/base/warnings.hpp"
 #include "trajudge/critics/twist.hpp"
 #include "trajudge/geometry/pose2.hpp"
+#include "trajudge/io/bag.hpp"
 #include "trajudge/io/table.hpp"
 #include "trajudge/io/topic_choice.hpp"
 
@@ -30,6 +31,7 @@ struct MotionLogOptions {
   TopicOverrides topics;  ///< For the roles "command" and "odometry".
   ColumnOverrides columns;
   std::optional<TimeUnit> time_unit;
+  std::optional<Bag> bag;  ///< The log, if it is open already.
 };
 
 /// The topics or columns that are read; empty for JSON Lines and for what the log lacks.

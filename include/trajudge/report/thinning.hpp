@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
 #include <span>
 #include <vector>
@@ -17,6 +18,7 @@ inline constexpr std::size_t default_points = 8000;
 /// stays.
 class Thinner {
  public:
+  /// For up to 21 columns.
   explicit Thinner(std::size_t columns, std::size_t capacity = default_points);
 
   /// One value for each column. One that is not finite is a gap.
@@ -35,6 +37,7 @@ class Thinner {
   Trace trace() const;
 
  private:
+  std::uint64_t note_records(const double* row);
   void thin();
   void mark_extremes(std::size_t first, std::size_t end, std::vector<bool>& keep) const;
 
@@ -44,6 +47,9 @@ class Thinner {
   std::size_t added_ = 0;
   std::vector<double> values_;        ///< Row by row.
   std::vector<std::size_t> numbers_;  ///< Of each row, among all that were added.
+  std::vector<Span> ranges_;          ///< Of each column in the present run.
+  std::uint64_t gaps_ = 0;  ///< The gaps that the present run has had, as bits of note_records().
+  std::uint64_t last_records_ = 0;  ///< Those that the last row holds.
 };
 
 /// `style` with these points, thinned.

@@ -25,6 +25,8 @@ std::vector<std::unique_ptr<MessageStream>> Bag::read_together(
   return open_streams(recording_, sets);
 }
 
+void Bag::remember(const TopicSet& topics) { recording_->remember(topics); }
+
 std::string Bag::locate(const BagMessage& message) const { return recording_->locate(message); }
 
 bool is_bag(const std::filesystem::path& path) {

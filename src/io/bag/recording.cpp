@@ -103,6 +103,7 @@ std::vector<std::size_t> Recording::blocks_with(const std::vector<bool>& wanted)
 }
 
 void Recording::load(std::size_t block, const std::vector<bool>& wanted, LoadedBlock& loaded) {
+  if (memory_.recall(block, wanted, loaded)) return;
   const PartBlock& place = blocks_[block];
   const Part& part = parts_[place.part];
   std::vector<bool> wanted_in_part;
@@ -114,6 +115,7 @@ void Recording::load(std::size_t block, const std::vector<bool>& wanted, LoadedB
   loaded.bytes.clear();
   in_file(part.path, [&] { part.container->load(place.index, wanted_in_part, loaded); });
   for (LoadedBlock::Entry& entry : loaded.entries) entry.topic = part.topics[entry.topic];
+  memory_.offer(block, wanted, loaded);
 }
 
 std::string Recording::locate(const BagMessage& message) const {

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "io/bag/block_memory.hpp"
 #include "io/bag/container.hpp"
 
 namespace trajudge::io {
@@ -30,6 +31,9 @@ class Recording {
 
   /// Replaces `loaded` with the block's messages of the topics that are true in `wanted`.
   void load(std::size_t block, const std::vector<bool>& wanted, LoadedBlock& loaded);
+
+  /// See Bag.
+  void remember(const TopicSet& topics) { memory_ = BlockMemory(topics, topics_.size()); }
 
   /// "PATH: TOPIC at TIME s"
   std::string locate(const BagMessage& message) const;
@@ -56,6 +60,7 @@ class Recording {
   std::map<std::array<std::string, 3>, std::size_t> topic_indices_;  ///< By name, type, encoding.
   std::deque<PartBlock> blocks_;                                     ///< In the order of storage.
   std::deque<std::size_t> open_parts_;
+  BlockMemory memory_;
   bool cut_off_ = false;
   Stamp end_time_{};
 };

@@ -11,6 +11,7 @@
 #include "trajudge/base/text.hpp"
 #include "trajudge/io/jsonl_cycles.hpp"
 #include "trajudge/io/route.hpp"
+#include "trajudge/io/shared_map.hpp"
 
 namespace trajudge::io {
 namespace {
@@ -146,16 +147,16 @@ class CenterlineReader {
 class JsonlCycleLog final : public CycleLog {
  public:
   JsonlCycleLog(const std::filesystem::path& path, const CycleLogOptions& options,
-                const std::optional<LaneletMap>& map, Warnings& warnings)
+                const SharedMap* map, Warnings& warnings)
       : lines_(path, warnings),
-        scene_(lines_, map ? road_of(*map) : nullptr),
+        scene_(lines_, map ? map->road() : nullptr),
         route_is_given_(options.route.has_value()),
         every_scene_(options.every_scene),
         reads_driven_(options.driven) {
     if (options.route) {
       if (!map)
         throw Error(options.route->string() + ": a route needs its map; add --map FILE.osm");
-      Centerline centerline = route_centerline(*map, read_route(*options.route));
+      Centerline centerline = route_centerline(map->lanes(), read_route(*options.route));
       if (!centerline.pieces.empty()) {
         centerline_ = std::make_shared<const Centerline>(std::move(centerline));
       }
@@ -290,9 +291,7 @@ class JsonlCycleLog final : public CycleLog {
 
 std::unique_ptr<CycleLog> open_jsonl_cycle_log(const std::filesystem::path& path,
                                                const CycleLogOptions& options, Warnings& warnings) {
-  std::optional<LaneletMap> map;
-  if (options.map) map = read_lanelet_map(*options.map, warnings);
-  return std::make_unique<JsonlCycleLog>(path, options, map, warnings);
+  return std::make_unique<JsonlCycleLog>(path, options, map_of(options, warnings).get(), warnings);
 }
 
 }  // namespace trajudge::io

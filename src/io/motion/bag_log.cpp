@@ -12,8 +12,7 @@ namespace {
 /// Goes by log time, the one clock that all messages have.
 class BagMotionLog final : public MotionLog {
  public:
-  BagMotionLog(const std::filesystem::path& path, const TopicOverrides& topics, Warnings& warnings)
-      : bag_(path, warnings) {
+  BagMotionLog(Bag bag, const TopicOverrides& topics) : bag_(std::move(bag)) {
     const std::array roles{
         TopicRole{
             "command", {msg::Twist::type, msg::Twist::stamped_type}, {"cmd_vel", "cmd_vel_nav"}},
@@ -69,9 +68,8 @@ class BagMotionLog final : public MotionLog {
 
 }  // namespace
 
-std::unique_ptr<MotionLog> open_motion_bag(const std::filesystem::path& path,
-                                           const TopicOverrides& topics, Warnings& warnings) {
-  return std::make_unique<BagMotionLog>(path, topics, warnings);
+std::unique_ptr<MotionLog> open_motion_bag(Bag bag, const TopicOverrides& topics) {
+  return std::make_unique<BagMotionLog>(std::move(bag), topics);
 }
 
 }  // namespace trajudge::io

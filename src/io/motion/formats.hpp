@@ -4,8 +4,7 @@
 
 namespace trajudge::io {
 
-std::unique_ptr<MotionLog> open_motion_bag(const std::filesystem::path& path,
-                                           const TopicOverrides& topics, Warnings& warnings);
+std::unique_ptr<MotionLog> open_motion_bag(Bag bag, const TopicOverrides& topics);
 std::unique_ptr<MotionLog> open_motion_table(const std::filesystem::path& path,
                                              const MotionLogOptions& options, Warnings& warnings);
 std::unique_ptr<MotionLog> open_motion_lines(const std::filesystem::path& path, Warnings& warnings);

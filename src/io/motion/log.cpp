@@ -25,7 +25,7 @@ std::unique_ptr<MotionLog> open_motion_log(const std::filesystem::path& path,
   if (!table && (!options.columns.empty() || options.time_unit)) {
     throw Error(path.string() + ": is not a table; leave out --column and --time_unit");
   }
-  if (bag) return open_motion_bag(path, options.topics, warnings);
+  if (bag) return open_motion_bag(options.bag ? *options.bag : Bag(path, warnings), options.topics);
   return table ? open_motion_table(path, options, warnings) : open_motion_lines(path, warnings);
 }
 

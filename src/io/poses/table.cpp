@@ -153,11 +153,13 @@ std::size_t read_rows(TableReader& table, const PoseColumns& columns,
 template <class AppendRow>
 void write_rows(const std::filesystem::path& path, std::size_t rows, const AppendRow& append_row) {
   OutputFile file(path);
-  fmt::memory_buffer line;
-  for (std::size_t i = 0; i < rows; ++i) {
-    line.clear();
-    append_row(fmt::appender(line), i);
-    file.write({line.data(), line.size()});
+  // Twelve numbers of at most 24 characters. fmt is much quicker on a bare pointer.
+  constexpr std::size_t longest_row = 320;
+  std::string block(1 << 16, '\0');
+  for (std::size_t i = 0; i < rows;) {
+    char* end = block.data();
+    while (i < rows && end + longest_row < block.data() + block.size()) end = append_row(end, i++);
+    file.write({block.data(), end});
   }
   file.commit();
 }
@@ -184,22 +186,23 @@ void write_tum(const std::filesystem::path& path, const PoseSeries& poses) {
   if (!poses.timed()) {
     throw Error(fmt::format("{}: has no stamps, which a TUM file needs", poses.name));
   }
-  write_rows(path, poses.size(), [&](fmt::appender out, std::size_t i) {
-    fmt::format_to(out, FMT_COMPILE("{} {} {} {} {} {} {} {}\n"), format_seconds(poses.stamp(i)),
-                   poses.x[i], poses.y[i], poses.z[i], poses.qx[i], poses.qy[i], poses.qz[i],
-                   poses.qw[i]);
+  write_rows(path, poses.size(), [&](char* out, std::size_t i) {
+    return fmt::format_to(out, FMT_COMPILE("{} {} {} {} {} {} {} {}\n"),
+                          format_seconds(poses.stamp(i)), poses.x[i], poses.y[i], poses.z[i],
+                          poses.qx[i], poses.qy[i], poses.qz[i], poses.qw[i]);
   });
 }
 
 void write_kitti(const std::filesystem::path& path, const PoseSeries& poses) {
-  write_rows(path, poses.size(), [&](fmt::appender out, std::size_t i) {
+  write_rows(path, poses.size(), [&](char* out, std::size_t i) {
     const auto append = [&](const Vector3& row, double position, char end) {
-      fmt::format_to(out, FMT_COMPILE("{} {} {} {}{}"), row.x, row.y, row.z, position, end);
+      out = fmt::format_to(out, FMT_COMPILE("{} {} {} {}{}"), row.x, row.y, row.z, position, end);
     };
     const Matrix3 rotation = to_matrix(poses.orientation(i));
     append(rotation.x, poses.x[i], ' ');
     append(rotation.y, poses.y[i], ' ');
     append(rotation.z, poses.z[i], '\n');
+    return out;
   });
 }
 

@@ -5,6 +5,7 @@
 #include "io/bag/messages/candidates.hpp"
 #include "io/bag/messages/odometry.hpp"
 #include "io/bag/messages/twist.hpp"
+#include "io/poses/messages.hpp"
 #include "jobs/inspect/inspector.hpp"
 #include "trajudge/base/error.hpp"
 #include "trajudge/base/text.hpp"
@@ -33,6 +34,19 @@ Names topics_of(const io::Bag& bag, const Names& types, std::size_t least_count 
   }
   std::ranges::sort(names);
   return names;
+}
+
+/// Those of the parts that follow the survey.
+io::TopicSet topics_read_again(const io::Bag& bag) {
+  Names types = io::pose_message_types();
+  std::erase(types, "nav_msgs/msg/Path");
+  types.insert(types.end(), {io::msg::Twist::type, io::msg::Twist::stamped_type});
+  io::TopicSet topics;
+  for (std::size_t i = 0; i < bag.topics().size(); ++i) {
+    const std::string& type = bag.topics()[i].type;
+    if (io::is_tf_type(type) || std::ranges::count(types, type) > 0) topics.push_back(i);
+  }
+  return topics;
 }
 
 Stamp start_of(const io::Bag& bag, const io::BagSurvey& survey) {
@@ -125,7 +139,7 @@ std::vector<TopicChoice> motion_choices(const Inspector& inspector, const io::Ba
   if (!given.empty() || (commands.size() < 2 && odometry.size() < 2)) return {given};
   try {
     Warnings left_to_the_detector;
-    io::open_motion_log(bag.path(), {}, left_to_the_detector);
+    io::open_motion_log(bag.path(), {.bag = bag}, left_to_the_detector);
     return {given};
   } catch (const Error&) {
     std::vector<TopicChoice> choices;
@@ -213,13 +227,15 @@ void inspect_bag(Inspector& inspector) {
   std::optional<io::Bag> bag;
   io::BagSurvey survey;
   const bool whole = inspector.attempt("reading", {}, [&](Warnings& warnings) {
-    io::survey_bag(bag.emplace(inspector.job.file, warnings), survey, inspector.progress, warnings);
+    bag.emplace(inspector.job.file, warnings);
+    bag->remember(topics_read_again(*bag));
+    io::survey_bag(*bag, survey, inspector.progress, warnings);
   });
   if (!bag) return;
   list_topics(inspector, *bag, survey);
   if (!topics_of(*bag, {io::msg::Candidates::type}).empty()) check_ranking(inspector);
   for (const TopicChoice& topics : motion_choices(inspector, *bag)) {
-    check_oscillation(inspector, topics);
+    check_oscillation(inspector, {.topics = topics, .bag = bag});
   }
   check_pose_sources(inspector, *bag, survey);
   inspector.attempt("timing", {}, [&](Warnings&) { check_topics(inspector, *bag, survey, whole); });

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "trajudge/base/warnings.hpp"
+#include "trajudge/io/motion_log.hpp"
 #include "trajudge/jobs/inspect.hpp"
 #include "trajudge/report/text.hpp"
 #include "trajudge/trajectory/cadence.hpp"
@@ -87,7 +88,7 @@ void inspect_commonroad(Inspector& inspector);
 
 /// Returns the cadence of the cycles that could be read.
 Cadence check_ranking(Inspector& inspector);
-void check_oscillation(Inspector& inspector, const TopicChoice& topics);
+void check_oscillation(Inspector& inspector, const io::MotionLogOptions& reading);
 void check_roughness(Inspector& inspector, std::optional<double> assumed_rate_hz = std::nullopt);
 
 /// Reads the poses of a table, or of a bag's `source`, and looks for jumps. Empty if that fails.

@@ -96,11 +96,11 @@ void tell_roughness(Inspector& inspector, const smooth::Outcome& outcome) {
 
 }  // namespace
 
-void check_oscillation(Inspector& inspector, const TopicChoice& topics) {
+void check_oscillation(Inspector& inspector, const io::MotionLogOptions& reading) {
   const InspectJob& job = inspector.job;
-  const OscillationJob search{job.file, {topics}, job.parameter_files, job.overrides, job.report};
+  const OscillationJob search{job.file, reading, job.parameter_files, job.overrides, job.report};
   inspector.attempt(
-      "oscillation", inspector.with_settings({"oscillation", inspector.file}, topics),
+      "oscillation", inspector.with_settings({"oscillation", inspector.file}, reading.topics),
       [&](Warnings& warnings) {
         OscillationOutcome outcome = find_oscillation(search, warnings, {inspector.progress});
         const io::MotionSources& sources = outcome.sources;

@@ -1,7 +1,10 @@
 // What one log tells the fit.
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <limits>
 #include <numeric>
+#include <type_traits>
 
 #include "trajudge/base/error.hpp"
 #include "trajudge/replay/tuning.hpp"
@@ -42,51 +45,83 @@ struct Example {
 
 /// Sums log Σ exp(extra distance − extra cost), where both count from the nearest contender's. It
 /// is convex in the weights, and no less than the winner's extra distance in metres.
+/// `Fixed` is the number of metrics, or 0 if the compiler is not to know it.
+template <std::size_t Fixed>
 class Loss {
  public:
   explicit Loss(std::span<const double> weights)
-      : weights_(weights), size_(weights.size()), sums_(1 + size_ + size_ * size_) {}
+      : weights_(weights), sums_(1 + size() + size() * size()) {
+    if constexpr (Fixed == 0) {
+      row_.resize(size());
+      mean_.resize(size());
+      curvature_.resize(size() * size());
+    }
+  }
 
   void add(const Example& example) {
     if (example.size() == 1) return;
-    merits_.assign(example.distances.begin(), example.distances.end());
-    example.subtract_costs(weights_, merits_);
-    const double top = std::ranges::max(merits_);
-    moments_.assign(sums_.size(), 0);
-    row_.resize(size_);
+    if (odds_.size() < example.size()) odds_.resize(example.size());
+    double top = -std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < example.size(); ++i) {
-      if (merits_[i] - top < negligible) continue;
-      const double odds = std::exp(merits_[i] - top);
-      moments_[0] += odds;
-      for (std::size_t m = 0; m < size_; ++m) {
-        row_[m] = example.cost(m, i);
-        const double weighted = odds * row_[m];
-        moments_[1 + m] += weighted;
-        for (std::size_t n = 0; n <= m; ++n) moments_[pair(m, n)] += weighted * row_[n];
-      }
+      double merit = example.distances[i];
+      for (std::size_t m = 0; m < size(); ++m) merit -= weights_[m] * example.cost(m, i);
+      top = std::max(top, odds_[i] = merit);
     }
-    const double total = moments_[0];
+    double total = 0;
+    for (double& odds : std::span(odds_).first(example.size())) {
+      total += odds = odds - top < negligible ? 0 : std::exp(odds - top);
+    }
     sums_[0] += top + std::log(total) - std::ranges::min(example.distances);
-    for (std::size_t m = 0; m < size_; ++m) {
-      row_[m] = moments_[1 + m] / total;
-      sums_[1 + m] -= row_[m];
-      for (std::size_t n = 0; n <= m; ++n) {
-        sums_[pair(m, n)] += moments_[pair(m, n)] / total - row_[m] * row_[n];
+
+    std::ranges::fill(mean_, 0);
+    for (std::size_t i = 0; i < example.size(); ++i) {
+      odds_[i] /= total;
+      for (std::size_t m = 0; m < size(); ++m) mean_[m] += odds_[i] * example.cost(m, i);
+    }
+    for (std::size_t m = 0; m < size(); ++m) sums_[1 + m] -= mean_[m];
+    for (std::size_t i = 0; i < example.size(); ++i) {
+      const double share = odds_[i];
+      if (share == 0) continue;
+      for (std::size_t m = 0; m < size(); ++m) row_[m] = example.cost(m, i) - mean_[m];
+      // The whole square vectorises, and is quicker than its triangle.
+      for (std::size_t m = 0; m < size(); ++m) {
+        const double weighted = share * row_[m];
+        for (std::size_t n = 0; n < size(); ++n) curvature_[m * size() + n] += weighted * row_[n];
       }
     }
   }
 
   /// The loss, its gradient, and the lower triangle of its Hessian in a square, row by row.
-  const Answer& sums() const { return sums_; }
+  Answer sums() && {
+    for (std::size_t m = 0; m < size(); ++m) {
+      std::copy_n(&curvature_[m * size()], m + 1, &sums_[1 + size() + m * size()]);
+    }
+    return std::move(sums_);
+  }
 
  private:
-  std::size_t pair(std::size_t m, std::size_t n) const { return 1 + size_ + m * size_ + n; }
+  template <std::size_t Count>
+  using Numbers = std::conditional_t<Fixed == 0, std::vector<double>, std::array<double, Count>>;
+
+  std::size_t size() const { return Fixed == 0 ? weights_.size() : Fixed; }
 
   std::span<const double> weights_;
-  std::size_t size_;
   Answer sums_;
-  std::vector<double> merits_, moments_, row_;
+  std::vector<double> odds_;
+  Numbers<Fixed> row_{}, mean_{};
+  Numbers<Fixed * Fixed> curvature_{};
 };
+
+template <std::size_t Fixed>
+Answer loss_of(const ExamplesView& examples, const Query& query) {
+  Loss<Fixed> loss(query.weights);
+  for (std::size_t cycle = 0; cycle < examples.ends.size(); ++cycle) {
+    if (cycle < query.first || cycle >= query.end) {
+      loss.add(Example(examples, cycle, query.weights.size()));
+    }
+  }
+  return std::move(loss).sums();
+}
 
 Answer judge(const ExamplesView& examples, const Query& query) {
   Answer sums(judgement_sums + Judgement::bins);
@@ -119,13 +154,9 @@ bool fit_together(const ExamplesView& examples, const Query& query) {
 Answer answer(const ExamplesView& examples, const Query& query) {
   if (!fit_together(examples, query)) throw Error("the examples do not belong to this fit");
   if (query.judge) return judge(examples, query);
-  Loss loss(query.weights);
-  for (std::size_t cycle = 0; cycle < examples.ends.size(); ++cycle) {
-    if (cycle < query.first || cycle >= query.end) {
-      loss.add(Example(examples, cycle, query.weights.size()));
-    }
-  }
-  return loss.sums();
+  constexpr std::size_t usual_metrics = 6;
+  return query.weights.size() == usual_metrics ? loss_of<usual_metrics>(examples, query)
+                                               : loss_of<0>(examples, query);
 }
 
 void Judgement::add(const Answer& answer) {

@@ -10,8 +10,7 @@ namespace trajudge::io {
 RouteTrack::RouteTrack(const Bag& bag, std::optional<std::size_t> topic,
                        std::unique_ptr<MessageStream> routes, const CycleLogOptions& options,
                        Warnings& warnings)
-    : bag_(bag), routes_(std::move(routes)), warnings_(warnings) {
-  if (options.map) map_ = read_lanelet_map(*options.map, warnings);
+    : bag_(bag), routes_(std::move(routes)), warnings_(warnings), map_(map_of(options, warnings)) {
   if (options.route) {
     if (!map_) {
       throw Error(fmt::format("{}: a route only names lanes; give their map with --map FILE.osm",
@@ -43,15 +42,10 @@ std::shared_ptr<const Centerline> RouteTrack::at(Stamp log_time, std::string_vie
   return nullptr;
 }
 
-const std::shared_ptr<const Road>& RouteTrack::road() {
-  if (map_ && !road_) road_ = road_of(*map_);
-  return road_;
-}
-
 void RouteTrack::follow(const Route& route) {
   if (route.segments == segments_) return;
   segments_ = route.segments;
-  Centerline centerline = route_centerline(*map_, route);
+  Centerline centerline = route_centerline(map_->lanes(), route);
   centerline_ = centerline.pieces.empty()
                     ? nullptr
                     : std::make_shared<const Centerline>(std::move(centerline));

@@ -9,6 +9,7 @@
 #include "trajudge/io/bag.hpp"
 #include "trajudge/io/cycle_log.hpp"
 #include "trajudge/io/route.hpp"
+#include "trajudge/io/shared_map.hpp"
 
 namespace trajudge::io {
 
@@ -25,7 +26,7 @@ class RouteTrack {
   std::shared_ptr<const Centerline> at(Stamp log_time, std::string_view frame);
 
   /// Null without a map.
-  const std::shared_ptr<const Road>& road();
+  std::shared_ptr<const Road> road() const { return map_ ? map_->road() : nullptr; }
 
  private:
   void follow(const Route& route);
@@ -33,8 +34,7 @@ class RouteTrack {
   const Bag& bag_;
   std::unique_ptr<MessageStream> routes_;
   Warnings& warnings_;
-  std::optional<LaneletMap> map_;
-  std::shared_ptr<const Road> road_;
+  std::shared_ptr<const SharedMap> map_;
   std::vector<RouteSegment> segments_;
   std::string frame_;
   std::shared_ptr<const Centerline> centerline_;
