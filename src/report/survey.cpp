@@ -57,9 +57,18 @@ Table table_of(std::span<const LogRow> rows, const Keys& keys, bool with_causes)
 
 std::string conclusion(std::span<const LogRow> rows, const Keys& keys) {
   const std::size_t failed = count_failed(rows);
+  std::string trouble;
+  for (const std::string_view key :
+       {"unsafe", "unchecked", "no_candidate", "riskier", "episodes"}) {
+    const auto count = std::ranges::count_if(rows, [&](const LogRow& row) {
+      const auto figure = std::ranges::find(row.figures, key, &Figure::key);
+      return figure != row.figures.end() && figure->value > 0;
+    });
+    if (count > 0) trouble += fmt::format(" In {}, {} is above 0.", counted(count, "log"), key);
+  }
   return fmt::format(
-      "{}{}.{}", counted(rows.size(), "log"),
-      failed == 0 ? "" : fmt::format(", of which {} failed", failed),
+      "{}{}.{}{}", counted(rows.size(), "log"),
+      failed == 0 ? "" : fmt::format(", of which {} failed", failed), trouble,
       keys.zero.empty() ? "" : fmt::format(" Always 0: {}.", fmt::join(keys.zero, ", ")));
 }
 

@@ -218,3 +218,11 @@ def test_large_tables_give_the_same_on_two_threads(judge):
     record = judge("ape", *pair, "-a", "--threads", 2)
     assert record["pairs"] == len(reference)
     assert record == judge("ape", *pair, "-a", "--threads", 1)
+
+
+def test_a_clock_offset_is_found_among_uneven_stamps(judge):
+    t = np.r_[np.arange(3000) / 200, 15 + np.arange(200) / 10, 35 + np.arange(900) / 60]
+    estimate = disturbed(wander(np.arange(40, 900) / 20), 1, noise=0)
+    estimate[:, 0] -= 7.25
+    record = judge("ape", wander(t), estimate, "--t_offset", "auto", "-a")
+    assert record["t_offset"] == pytest.approx(7.25, abs=0.002)

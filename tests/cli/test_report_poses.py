@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from browser import HOSTILE, PHONE
+from motion_logs import wagging_drive, write_lines
 from poses import as_kitti, disturbed, save, unturned, wander
 
 REPORT = ("--report", "page.html")
@@ -114,3 +115,14 @@ def test_a_forgotten_name_does_not_cost_an_input(trajudge, tmp_path):
     before = (tmp_path / "ref").read_bytes()
     assert "ends in .html" in trajudge.refusal("ape", "--report", *tables)
     assert (tmp_path / "ref").read_bytes() == before
+
+
+def test_long_names_leave_the_figures_in_sight_on_a_phone(trajudge, reader, tmp_path):
+    names = [f"recordings_of_the_second_week_in_the_north_yard_{i}.jsonl" for i in range(2)]
+    for name in names:
+        write_lines(tmp_path / name, wagging_drive())
+    trajudge("oscillation", *names, "--report", "page.html")
+    page = reader.open(tmp_path / "page.html", PHONE)
+    assert "In 2 logs, episodes is above 0." in reader.text(".conclusion")
+    episodes = page.locator("th", has_text="episodes").bounding_box()
+    assert episodes["x"] + episodes["width"] < PHONE["width"]

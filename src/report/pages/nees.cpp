@@ -41,7 +41,12 @@ Section nees_section(std::span<const Judged> evaluations, const evaluate::MatchO
       section.timeline[part].series.push_back(
           axes.over_time(style, poses.reference, series.nees.values,
                          [&](std::size_t k) { return series.poses[k]; }));
-      verdicts.add_row({poses.estimate.name, part == 0 ? "position" : "orientation",
+      if (!several) {
+        section.facts.push_back(
+            {part == 0 ? "NEES of position" : "NEES of orientation",
+             fmt::format("{:.3g} against {}", series.nees.stats.mean, series.degrees)});
+      }
+      verdicts.add_row({short_name(poses.estimate.name), part == 0 ? "position" : "orientation",
                         number_text(series.nees.stats.mean), verdict_of(series)});
     }
   }

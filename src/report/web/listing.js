@@ -3,6 +3,13 @@
 
 const BAR_COLOURS = ["red", "sky", "blue", "orange", "green", "purple", "grey", "ink"];
 
+/** Long text wraps, so that it does not push the numbers out of sight. */
+function wrappingOf(texts) {
+  const long = texts.filter((text) => text && text.length > 30);
+  if (long.some((text) => text.split(" ").length > 5)) return "prose";
+  return long.length > 0 ? "long" : "";
+}
+
 /** A table, perhaps with stacked bars, and the notes of its picked row. */
 class ListingView {
   /** `onPick` is given the index of a row that the reader picks. */
@@ -11,6 +18,11 @@ class ListingView {
     this.columns = listing.columns
       .map((column, index) => ({ ...column, index }))
       .filter(({ index }) => listing.rows.some(({ cells }) => cells[index]));
+    for (const column of this.columns) {
+      const texts = listing.rows.map(({ cells }) => cells[column.index]);
+      column.style = column.right ? "right" : wrappingOf(texts);
+    }
+    const wide = this.columns.length > 6 || this.columns.some(({ style }) => style === "prose");
     this.longestBar = Math.max(...listing.rows.map(({ bars = [] }) =>
       bars.reduce((sum, bar) => sum + Math.max(bar, 0), 0)));
     this.rows = listing.rows.map((row, index) => this.row(row, () => onPick(index)));
@@ -18,7 +30,7 @@ class ListingView {
     const hasHeadings = this.columns.some(({ heading }) => heading);
     const keys = listing.barNames.map((name, bar) =>
       legendKey({ name, colour: BAR_COLOURS[bar % BAR_COLOURS.length], pen: "bar" }));
-    this.node = element("figure", this.columns.length > 6 ? "listing wide" : "listing",
+    this.node = element("figure", wide ? "listing wide" : "listing",
       element("figcaption", "", element("h3", "", listing.title), ...keys),
       this.notes,
       element("div", "scroller", element("table", "",
@@ -31,7 +43,7 @@ class ListingView {
   line(tag, textOf, bars) {
     const line = element("tr");
     for (const column of this.columns) {
-      line.append(element(tag, column.right ? "right" : "", textOf(column)));
+      line.append(element(tag, column.style, textOf(column)));
       if (this.longestBar > 0 && column.index === this.listing.barsAfter) {
         line.append(element(tag, "bars", bars));
       }
