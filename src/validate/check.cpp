@@ -37,7 +37,7 @@ CheckRegistry builtin_checks() {
   CheckRegistry registry;
   registry.add("collision", make_collision);
   registry.add("time_to_collision", make_time_to_collision);
-  registry.add("off_road", make_off_road);
+  registry.add("off_road", off_road_factory());
   registry.add("feasibility", make_feasibility);
   registry.add("comfort", make_comfort);
   return registry;

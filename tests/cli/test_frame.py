@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
-from logs import contest, write_log
+from logs import BACKUP, candidate, contest, write_log
 from samples import COMMANDS, write_samples
 
 
@@ -197,6 +197,18 @@ def test_hyphens_and_underscores_in_flags_are_the_same(trajudge):
     ape = ("ape", "truth.csv", "estimate.csv")
     assert trajudge.records(*ape, "--align-yaw") == trajudge.records(*ape, "--align_yaw")
     trajudge(*ape, "--fail_above=rmse=0", status=1)
+
+
+def test_validators_on_one_map_keep_their_own_limits(trajudge, tmp_path):
+    """They share the road's traced edge only where their limits agree."""
+    write_samples(trajudge)
+    wide = candidate("wide", risk=None, y=[1.5] * 10)
+    write_log(tmp_path / "wide.jsonl", [[wide, candidate("backup", BACKUP, risk=None)]])
+    (tmp_path / "loose.yaml").write_text("validator:\n  off_road:\n    danger_depth: 1.0\n")
+    words = ("rank", "wide.jsonl", "--map", "road.osm")
+    assert trajudge.records(*words, "--compare", "loose.yaml")[0]["summary"]["riskier"] == 1
+    many = trajudge.records(*words, "wide.jsonl", "wide.jsonl", "--compare", "loose.yaml")
+    assert [row["summary"]["riskier"] for row in many] == [1, 1, 1]
 
 
 def test_a_map_of_another_place_is_named(trajudge, tmp_path):

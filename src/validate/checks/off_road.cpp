@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <mutex>
 #include <utility>
 
 #include "trajudge/geometry/border.hpp"
@@ -22,13 +23,14 @@ struct Crossing {
 /// A border, and how far the cycle's origin is from it.
 class Fence {
  public:
-  explicit Fence(Border border = {}) : border_(std::move(border)) {}
+  Fence() = default;
+  explicit Fence(const Border& border) : border_(&border) {}
 
-  const Border& border() const { return border_; }
+  const Border& border() const { return *border_; }
 
   void set_origin(Point2 origin) {
     origin_ = origin;
-    origin_distance_ = border_.signed_distance(origin);
+    origin_distance_ = border_->signed_distance(origin);
   }
 
   /// Of `body` on `path`, which does not cross before `first_step`.
@@ -39,11 +41,11 @@ class Fence {
     Sweep sweep = path.sweep();
     sweep.body = body;
     sweep.first = first_step;
-    for_each_suspect(sweep, border_.tree(), [&](const Suspect& suspect) {
+    for_each_suspect(sweep, border_->tree(), [&](const Suspect& suspect) {
       const bool same_step = first && suspect.move == first->step;
       if (!same_step || suspect.earliest < first->fraction) {
         const auto fraction =
-            first_contact(body, path.step(suspect.move), border_.segments()[suspect.item]);
+            first_contact(body, path.step(suspect.move), border_->segments()[suspect.item]);
         if (fraction && (!same_step || *fraction < first->fraction))
           first = {suspect.move, *fraction};
       }
@@ -55,18 +57,44 @@ class Fence {
  private:
   bool is_outside(Point2 point) const {
     const bool as_origin = norm(point - origin_) < std::abs(origin_distance_);
-    return (as_origin ? origin_distance_ : border_.signed_distance(point)) > 0;
+    return (as_origin ? origin_distance_ : border_->signed_distance(point)) > 0;
   }
 
-  Border border_;
+  const Border* border_ = nullptr;
   Point2 origin_;
   double origin_distance_ = 0;
 };
 
+/// Spares the validators of many logs on one map from each tracing its edge.
+class Tracings {
+ public:
+  std::shared_ptr<const TracedBorders> of(const std::shared_ptr<const Road>& road, double sliver,
+                                          double margin) {
+    std::unique_lock lock(mutex_);
+    if (road_.lock() == road && widths_ == std::pair(sliver, margin)) return borders_;
+    lock.unlock();
+    std::vector<Polygon> outlines;
+    for (const Road::Area& area : road->areas()) outlines.push_back(area.outline);
+    auto borders =
+        std::make_shared<const TracedBorders>(trace_borders(std::move(outlines), sliver, margin));
+    lock.lock();
+    road_ = road;
+    widths_ = {sliver, margin};
+    return borders_ = borders;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::weak_ptr<const Road> road_;
+  std::pair<double, double> widths_;
+  std::shared_ptr<const TracedBorders> borders_;
+};
+
 class OffRoad final : public Check {
  public:
-  explicit OffRoad(const CheckSetup& setup)
-      : body_(setup.vehicle.footprint().grown(-touch)),
+  OffRoad(const CheckSetup& setup, std::shared_ptr<Tracings> tracings)
+      : tracings_(std::move(tracings)),
+        body_(setup.vehicle.footprint().grown(-touch)),
         danger_depth_(setup.limit("danger_depth", 0.3)),
         sliver_(setup.limit("sliver_width", 0.05)) {}
 
@@ -100,11 +128,9 @@ class OffRoad final : public Check {
  private:
   /// All of it at once, so that no later cycle has to.
   void trace_edge(const std::shared_ptr<const Road>& road) {
-    std::vector<Polygon> outlines;
-    for (const Road::Area& area : road->areas()) outlines.push_back(area.outline);
-    auto [edge, widened] = trace_borders(std::move(outlines), sliver_, danger_depth_);
-    edge_ = Fence(std::move(edge));
-    danger_ = Fence(std::move(widened));
+    borders_ = tracings_->of(road, sliver_, danger_depth_);
+    edge_ = Fence(borders_->edge);
+    danger_ = Fence(borders_->widened);
     road_ = road;
   }
 
@@ -134,18 +160,22 @@ class OffRoad final : public Check {
     return depth;
   }
 
+  std::shared_ptr<Tracings> tracings_;
   Box2 body_;
   double danger_depth_;
   double sliver_;
   std::shared_ptr<const Road> road_;
+  std::shared_ptr<const TracedBorders> borders_;
   Fence edge_;
   Fence danger_;
 };
 
 }  // namespace
 
-std::unique_ptr<Check> make_off_road(const CheckSetup& setup) {
-  return std::make_unique<OffRoad>(setup);
+CheckRegistry::Factory off_road_factory() {
+  return [tracings = std::make_shared<Tracings>()](const CheckSetup& setup) {
+    return std::make_unique<OffRoad>(setup, tracings);
+  };
 }
 
 }  // namespace trajudge::validate
