@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
+from numpy.typing import NDArray
 from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_typestore
 
@@ -50,11 +51,11 @@ def write_long_road(folder: Path, metres: int) -> None:
 
 
 def long_route(folder: Path) -> None:
-    """20 km of road; on it 2,000 cycles of 1 to 16 candidates with 2 to 160 points, and odometry."""
+    """20 km of road, 2,000 cycles of 1 to 16 candidates with 2 to 160 points, and odometry."""
     write_long_road(folder, 20_000)
     rng = np.random.default_rng(0)
 
-    def along(x: Any) -> dict[str, Any]:
+    def along(x: float | NDArray[np.float64]) -> dict[str, Any]:
         return {"x": x, "y": 30 * np.sin(x / 300), "yaw": np.arctan(np.cos(x / 300) / 10)}
 
     with (folder / "drive.jsonl").open("w") as log:
@@ -102,17 +103,19 @@ def commands(folder: Path, count: int) -> None:
     np.savetxt(folder / "log.csv", rows, "%.5f", ",", header="t,x,y,yaw,vx,wz", comments="")
 
 
-def write_camera_bag(writer: Any, ros1: bool) -> None:
-    """A minute of 640 × 480 grey images at 20 Hz, with odometry and commands at 40 Hz."""
+def write_camera_bag(writer: rosbag1.Writer | rosbag2.Writer) -> None:
+    """A minute of VGA grey images at 20 Hz, with odometry and commands at 40 Hz."""
+    ros1 = isinstance(writer, rosbag1.Writer)
     store = get_typestore(Stores.ROS1_NOETIC if ros1 else Stores.ROS2_JAZZY)
     serialize = store.serialize_ros1 if ros1 else store.serialize_cdr
     pixels = np.random.default_rng(0).integers(100, 116, 640 * 480, np.uint8)
     connections: dict[str, Any] = {}
 
-    def make(name: str, *fields: Any) -> Any:
-        return store.types[name.replace("/", "/msg/")](*fields)
+    def make(name: str, *fields: object) -> object:
+        kind: Any = store.types[name.replace("/", "/msg/")]
+        return kind(*fields)
 
-    def geometry(name: str, *fields: Any) -> Any:
+    def geometry(name: str, *fields: object) -> object:
         return make(f"geometry_msgs/{name}", *fields)
 
     with writer:
@@ -130,7 +133,7 @@ def write_camera_bag(writer: Any, ros1: bool) -> None:
                 image = (header, 480, 640, "mono8", 0, 640, np.roll(pixels, step))
                 messages["/camera/image_raw"] = make("sensor_msgs/Image", *image)
             for topic, message in messages.items():
-                kind = message.__msgtype__
+                kind = type(message).__name__.replace("__", "/")
                 if topic not in connections:
                     connections[topic] = writer.add_connection(topic, kind, typestore=store)
                 writer.write(connections[topic], stamp, serialize(message, kind))
@@ -148,15 +151,15 @@ def copy_mcap(source: Path, target: Path, compression: CompressionType) -> None:
                 channels[channel.topic] = writer.register_channel(channel.topic, "cdr", kind)
             time = message.log_time
             writer.add_message(channels[channel.topic], time, message.data, time)
-        writer.finish()
+        writer.finish()  # type: ignore[no-untyped-call]
 
 
 def camera_bags(folder: Path) -> None:
     """plain.mcap, zstd.mcap, the folder sqlite3 and ros1.bag."""
-    write_camera_bag(rosbag1.Writer(folder / "ros1.bag"), ros1=True)
+    write_camera_bag(rosbag1.Writer(folder / "ros1.bag"))
     for name in ("sqlite3", "mcap"):
         plugin = rosbag2.StoragePlugin[name.upper()]
-        write_camera_bag(rosbag2.Writer(folder / name, version=9, storage_plugin=plugin), False)
+        write_camera_bag(rosbag2.Writer(folder / name, version=9, storage_plugin=plugin))
     (source,) = folder.glob("mcap/*.mcap")
     copy_mcap(source, folder / "plain.mcap", CompressionType.NONE)
     copy_mcap(source, folder / "zstd.mcap", CompressionType.ZSTD)

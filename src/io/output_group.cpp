@@ -38,7 +38,8 @@ void OutputGroup::make_folder(const fs::path& folder) {
   std::error_code unreadable;
   fs::path part;
   for (const fs::path& name : fs::weakly_canonical(fs::absolute(folder), unreadable)) {
-    if (fs::is_directory(part /= name, unreadable)) continue;
+    part /= name;
+    if (fs::is_directory(part, unreadable)) continue;
     const std::scoped_lock locked(Unfinished::all().lock);
     if (mkdir(part.c_str(), ACCESSPERMS) != 0) fail_to_write(folder);
     Unfinished::all().paths.insert(folders_.emplace_back(part));

@@ -202,8 +202,10 @@ def test_hyphens_and_underscores_in_flags_are_the_same(trajudge):
 def test_validators_on_one_map_keep_their_own_limits(trajudge, tmp_path):
     """They share the road's traced edge only where their limits agree."""
     write_samples(trajudge)
-    wide = candidate("wide", risk=None, y=[1.5] * 10)
-    write_log(tmp_path / "wide.jsonl", [[wide, candidate("backup", BACKUP, risk=None)]])
+    road = tmp_path / "road.osm"
+    road.write_text(road.read_text().replace("v='2'", "v='0.5'"))
+    backup = candidate("backup", BACKUP, risk=None, y=[-0.8] * 10)
+    write_log(tmp_path / "wide.jsonl", [[candidate("wide", risk=None), backup]])
     (tmp_path / "loose.yaml").write_text("validator:\n  off_road:\n    danger_depth: 1.0\n")
     words = ("rank", "wide.jsonl", "--map", "road.osm")
     assert trajudge.records(*words, "--compare", "loose.yaml")[0]["summary"]["riskier"] == 1
