@@ -58,7 +58,7 @@ nb::list survey(const std::string& name, const std::vector<Path>& logs, const nb
     if (name == "oscillation") rows = jobs::survey(motion, logs, 1, poll, notes);
   });
   nb::list list;
-  for (const auto& [log, figures, error] : rows) {
+  for (const auto& [log, figures, error, compute_time] : rows) {
     const nb::object cause = error ? nb::object(to_text(*error)) : nb::none();
     list.append(nb::make_tuple(to_text(log), to_dict(figures), cause));
   }
