@@ -51,7 +51,9 @@ TEST(Thinner, KeepsTheExtremesOfEveryStretchOfAWalk) {
   std::iota(x.begin(), x.end(), 0);
   std::vector<double> y(x.size());
   std::ranges::generate(y, [&, sum = 0.0]() mutable { return sum += step(random); });
-  const Series series = thinned_series({}, x, y, 1000);
+  Thinner thinner(2, 1000);
+  for (std::size_t i = 0; i < x.size(); ++i) thinner.add({x[i], y[i]});
+  const Series series = thinner.series({});
   constexpr std::size_t stretch = 2048;
   for (std::size_t first = 0; first < y.size(); first += stretch) {
     const auto [lowest, highest] = std::ranges::minmax(std::span(y).subspan(first, stretch));
