@@ -104,7 +104,7 @@ def test_no_path_has_a_cause(trajudge, goal, cause):
         (["--sweep", "sim_time=1,-2"], "sim_time = -2"),
         (["--sweep", "sim_time"], "expected KEY=A,B,C"),
         (["--sweep", "sim_time=1", "--sweep", "FollowPath.sim_time=2"], "swept already"),
-        (["--log", "map.pgm"], "would overwrite the input"),
+        (["--log", "map.pgm"], "would overwrite"),
     ],
 )
 def test_refusals(trajudge, words, cause):

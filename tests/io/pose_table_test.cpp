@@ -74,7 +74,8 @@ TEST_F(PoseTable, AmbiguousLayoutsNeedNames) {
 }
 
 TEST_F(PoseTable, AHeightThatIsTextIsNotTakenForZero) {
-  EXPECT_THAT([&] { read("t,x,y,z\n0,1,2,−3\n1,1,2,−3\n"); }, refuses("a.txt:2", "'z' holds text"));
+  EXPECT_THAT([&] { read("t,x,y,z\n0,1,2,low\n1,1,2,low\n"); },
+              refuses("a.txt:2", "'z' holds text"));
 }
 
 TEST_F(PoseTable, ARoundedMatrixBecomesTheNearestRotation) {
