@@ -67,7 +67,7 @@ def test_a_path_may_have_spaces_and_accents(trajudge, tmp_path, command):
     ("command", "name", "column"),
     [("ape", "estimate.csv", 1), ("oscillation", "steps.csv", 0), ("smooth", "arm.csv", 2)],
 )
-@pytest.mark.parametrize("form", ["({:.2f})", "1'234'{:06.2f}"])
+@pytest.mark.parametrize("form", ["({:.2f})", "1'234'{:06.2f}", "1\u202f{:06.2f}"])
 def test_a_column_of_formatted_numbers_is_named(trajudge, tmp_path, command, name, column, form):
     write_samples(trajudge)
     header, *rows = (line.split(",") for line in (tmp_path / name).read_text().splitlines())
@@ -75,7 +75,7 @@ def test_a_column_of_formatted_numbers_is_named(trajudge, tmp_path, command, nam
         row[column] = form.format(abs(float(row[column])) % 100)
     (tmp_path / name).write_text("".join(";".join(row) + "\n" for row in [header, *rows]))
     message = trajudge.refusal(*COMMANDS[command].split())
-    assert rows[0][column] in message
+    assert rows[0][column].encode("unicode_escape").decode() in message
     assert "plain numbers" in message
 
 

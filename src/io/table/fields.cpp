@@ -140,7 +140,14 @@ bool is_formatted_number(std::string_view field) {
   if (signed_oddly) text.remove_suffix(1);
   if (bracketed || text.starts_with('-')) text.remove_prefix(1);
   std::vector<std::size_t> digits{0};  // Of each group.
-  for (const char letter : text) {
+  for (; !text.empty(); text.remove_prefix(1)) {
+    // Locales also group with a no-break space, a narrow one or a typographic apostrophe.
+    char letter = text.front();
+    for (const std::string_view mark : {"\u00A0", "\u202F", "\u2019"}) {
+      if (!text.starts_with(mark)) continue;
+      text.remove_prefix(mark.size() - 1);
+      letter = ' ';
+    }
     if (letter >= '0' && letter <= '9') {
       ++digits.back();
     } else if (digits.back() > 0 &&
