@@ -64,9 +64,6 @@ class Sampler {
   const CarState& first_step(std::size_t candidate) const { return first_steps_.at(candidate); }
 
  private:
-  void drive(const Guide& guide, const Manoeuvre& manoeuvre, CarState car,
-             const PointColumns<double>& columns);
-
   double wheel_base_;
   double tightest_;  ///< The largest curvature.
   std::vector<Manoeuvre> manoeuvres_;

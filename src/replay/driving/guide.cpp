@@ -71,11 +71,13 @@ Point2 Guide::point(double arc_length, double left) const {
 double Guide::locate(const Pose2& pose) const {
   const Point2 heading = unit_vector(pose.yaw);
   const auto merit = [&](std::size_t i) {
-    return std::pair(dot(tangents_[i], heading) < 0, norm(stations_[i].position - pose.position()));
+    const Point2 away = stations_[i].position - pose.position();
+    return std::pair(dot(tangents_[i], heading) < 0, dot(away, away));
   };
   std::size_t best = 0;
+  auto least = merit(best);
   for (std::size_t i = 1; i < stations_.size(); ++i) {
-    if (merit(i) < merit(best)) best = i;
+    if (merit(i) < least) least = merit(best = i);
   }
   return refine(spacing * static_cast<double>(best), pose.position());
 }

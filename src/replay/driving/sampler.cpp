@@ -1,7 +1,9 @@
 #include "trajudge/replay/sampler.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <span>
 #include <utility>
 
 namespace trajudge::replay {
@@ -56,6 +58,43 @@ double next_curvature(const Guide& guide, const Manoeuvre& manoeuvre, const CarS
 /// A tenth of a millimetre is precise enough, and halves the size of a log.
 double rounded(double value) { return std::rint(value * 1e4) / 1e4; }
 
+struct Plan {
+  const Manoeuvre* manoeuvre = nullptr;
+  CarState car;
+  Point2 heading;
+  std::array<EgoState, Sampler::points> states;
+};
+
+void steer(const Guide& guide, double wheel_base, double tightest, Plan& plan) {
+  CarState& car = plan.car;
+  car.curvature = next_curvature(guide, *plan.manoeuvre, car, plan.heading, wheel_base, tightest);
+  car.acceleration = next_acceleration(guide, *plan.manoeuvre, car);
+}
+
+void move(Plan& plan) {
+  CarState& car = plan.car;
+  EgoState& ego = car.ego;
+  const double travel = (ego.v + car.acceleration * dt / 2) * dt;
+  const double half_turn = car.curvature * travel / 2;
+  // The angle is so small that the series is exact enough.
+  const Point2 half{1 - half_turn * half_turn / 2, half_turn * (1 - half_turn * half_turn / 6)};
+  const Point2 chord = rotated(plan.heading, half);
+  plan.heading = rotated(chord, half);
+  ego = {ego.x + travel * chord.x, ego.y + travel * chord.y, wrap_angle(ego.yaw + 2 * half_turn),
+         std::max(ego.v + car.acceleration * dt, 0.0)};
+  car.arc_length += travel;
+}
+
+void write_points(const Plan& plan, const PointColumns<double>& columns) {
+  for (std::size_t i = 0; i < Sampler::points; ++i) {
+    columns.t[i] = rounded(dt * static_cast<double>(i));
+    columns.x[i] = rounded(plan.states[i].x);
+    columns.y[i] = rounded(plan.states[i].y);
+    columns.yaw[i] = rounded(plan.states[i].yaw);
+    columns.v[i] = rounded(plan.states[i].v);
+  }
+}
+
 }  // namespace
 
 Sampler::Sampler(const Vehicle& vehicle, std::vector<Manoeuvre> manoeuvres)
@@ -66,41 +105,39 @@ Sampler::Sampler(const Vehicle& vehicle, std::vector<Manoeuvre> manoeuvres)
 void Sampler::sample(const Guide& guide, const CarState& car, Stamp stamp, CandidateBatch& batch) {
   batch.clear();
   first_steps_.clear();
+  std::array<Plan, 8> group;
+  std::size_t count = 0;
+  // Each step waits for the one before, so several plans take turns and fill each other's waits.
+  const auto drive_group = [&] {
+    const std::span<Plan> plans = std::span(group).first(std::exchange(count, 0));
+    for (std::size_t i = 0; i < points; ++i) {
+      for (Plan& plan : plans) plan.states[i] = plan.car.ego;
+      for (Plan& plan : plans) steer(guide, wheel_base_, tightest_, plan);
+      for (Plan& plan : plans) move(plan);
+      for (Plan& plan : plans) {
+        plan.car.arc_length = guide.refine(plan.car.arc_length, plan.car.ego.position());
+        if (i == 0) first_steps_.push_back(plan.car);
+      }
+    }
+    for (const Plan& plan : plans) {
+      info_.id = plan.manoeuvre->id;
+      info_.generator = plan.manoeuvre->generator;
+      info_.stamp = stamp;
+      write_points(plan, batch.add(info_, points));
+    }
+  };
   const double soon = car.arc_length + least_preview + 2 * car.ego.v;
+  const Point2 heading = unit_vector(car.ego.yaw);
   for (const Manoeuvre& manoeuvre : manoeuvres_) {
     if (manoeuvre.lane != Manoeuvre::Side::own && lane_offset(guide.at(soon), manoeuvre.lane) == 0)
       continue;
-    info_.id = manoeuvre.id;
-    info_.generator = manoeuvre.generator;
-    info_.stamp = stamp;
-    drive(guide, manoeuvre, car, batch.add(info_, points));
+    Plan& plan = group[count++];
+    plan.manoeuvre = &manoeuvre;
+    plan.car = car;
+    plan.heading = heading;
+    if (count == group.size()) drive_group();
   }
-}
-
-void Sampler::drive(const Guide& guide, const Manoeuvre& manoeuvre, CarState car,
-                    const PointColumns<double>& columns) {
-  EgoState& ego = car.ego;
-  Point2 heading = unit_vector(ego.yaw);
-  for (std::size_t i = 0; i < points; ++i) {
-    columns.t[i] = rounded(dt * static_cast<double>(i));
-    columns.x[i] = rounded(ego.x);
-    columns.y[i] = rounded(ego.y);
-    columns.yaw[i] = rounded(ego.yaw);
-    columns.v[i] = rounded(ego.v);
-
-    car.curvature = next_curvature(guide, manoeuvre, car, heading, wheel_base_, tightest_);
-    car.acceleration = next_acceleration(guide, manoeuvre, car);
-    const double travel = (ego.v + car.acceleration * dt / 2) * dt;
-    const double half_turn = car.curvature * travel / 2;
-    // The angle is so small that the series is exact enough.
-    const Point2 half{1 - half_turn * half_turn / 2, half_turn * (1 - half_turn * half_turn / 6)};
-    const Point2 chord = rotated(heading, half);
-    heading = rotated(chord, half);
-    ego = {ego.x + travel * chord.x, ego.y + travel * chord.y, wrap_angle(ego.yaw + 2 * half_turn),
-           std::max(ego.v + car.acceleration * dt, 0.0)};
-    car.arc_length = guide.refine(car.arc_length + travel, ego.position());
-    if (i == 0) first_steps_.push_back(car);
-  }
+  drive_group();
 }
 
 }  // namespace trajudge::replay
