@@ -67,6 +67,10 @@ void check_repeated_stamps(const PoseSeries& series, Warnings& warnings) {
   }
   if (conflicts > 1 && 4 * conflicts > series.size()) {
     const std::size_t distinct = series.size() - repeats;
+    if (distinct == 1 && first == Stamp{}) {
+      throw Error(
+          fmt::format("{}: every stamp is 0, so its writer never filled them in", series.name));
+    }
     throw Error(fmt::format(
         "{}: {} rows share {} stamp{}, the first being {} s; write the stamps with more digits",
         series.name, series.size(), distinct, distinct == 1 ? "" : "s", format_seconds(first)));

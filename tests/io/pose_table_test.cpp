@@ -93,6 +93,7 @@ TEST_F(PoseTable, DisorderIsSortedButASecondRunIsRefused) {
   EXPECT_THAT(read_stamps({0, 2, 1, 3, 4}).x, ElementsAre(0, 2, 1, 3, 4));
   EXPECT_THAT(read_stamps({4, 3, 2, 1, 0}).x, ElementsAre(4, 3, 2, 1, 0));
   EXPECT_THAT([&] { read_stamps({0, 1, 2, 3, 0, 1, 2}); }, refuses("a.txt:5", "two runs"));
+  EXPECT_THAT([&] { read_stamps({0, 0, 0, 0}); }, refuses("every stamp is 0"));
   EXPECT_THAT([&] { read_stamps({5, 5, 5, 5}); }, refuses("4 rows share 1 stamp", "5.0 s"));
 }
 
