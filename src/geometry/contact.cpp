@@ -178,10 +178,6 @@ class ContactSearch {
   double swing_;
 };
 
-std::optional<double> if_any(double time) {
-  return time == no_contact ? std::nullopt : std::optional(time);
-}
-
 }  // namespace
 
 double contact_time(const Box2& body, const Glide& glide, const Shape& other,
@@ -197,14 +193,10 @@ double contact_time(const Box2& body, const Glide& glide, const Shape& other,
   return ContactSearch(body, glide, other_glide, other.swing(), slide).first(duration);
 }
 
-std::optional<double> first_contact(const Box2& body, const Motion& motion, const Shape& other,
-                                    const Motion& other_motion) {
-  return if_any(contact_time(body, Glide::of(motion), other, Glide::of(other_motion), 1));
-}
-
 std::optional<double> first_contact(const Box2& body, const Motion& motion, const Box2& fixed) {
   const auto slide = [&](const Box2& box, Point2 shift) { return slide_box(box, fixed, shift); };
-  return if_any(ContactSearch(body, Glide::of(motion), Glide{}, 0, slide).first(1));
+  const double fraction = ContactSearch(body, Glide::of(motion), Glide{}, 0, slide).first(1);
+  return fraction == no_contact ? std::nullopt : std::optional(fraction);
 }
 
 }  // namespace trajudge

@@ -12,7 +12,6 @@ namespace trajudge {
 Road::Road(std::vector<Area> areas) : areas_(std::move(areas)) {
   if (areas_.empty()) throw Error("a road needs one or more polygons");
   std::vector<Box2> boxes;
-  Polygon extremes;
   for (const auto& [outline, limit] : areas_) {
     const auto usable = [](Point2 vertex) { return norm(vertex) <= Shape::max_size; };
     if (outline.size() < 3 || !std::ranges::all_of(outline, usable)) {
@@ -22,11 +21,9 @@ Road::Road(std::vector<Area> areas) : areas_(std::move(areas)) {
     const Point2 farthest = std::ranges::max(
         outline, {}, [first = outline.front()](Point2 to) { return dot(to - first, to - first); });
     boxes.push_back(Box2::around(outline, Box2::between(outline.front(), farthest).axis));
-    for (const Point2 corner : boxes.back().corners()) extremes.push_back(corner);
     if (limit) lowest_speed_limit_ = std::min(*limit, lowest_speed_limit_.value_or(*limit));
   }
   tree_ = BoxTree(boxes);
-  bounds_ = Box2::around(extremes);
 }
 
 std::optional<double> Road::speed_limit_at(Point2 point) const {

@@ -32,12 +32,8 @@ struct Motion {
 /// Bodies that turn may count as touching when they are twice this far apart, in metres.
 inline constexpr double contact_tolerance = 1e-3;
 
-/// The fraction of two simultaneous motions at which their bodies first touch, if they do. No
-/// overlap is missed, however brief. Each outline is in the frame of its own motion's pose.
-std::optional<double> first_contact(const Box2& body, const Motion& motion, const Shape& other,
-                                    const Motion& other_motion);
-
-/// The same with a box, or a segment, that stands still.
+/// The fraction of a motion at which its body first touches a box, or a segment, that stands still.
+/// No overlap is missed, however brief. The body's outline is in the frame of the motion's pose.
 std::optional<double> first_contact(const Box2& body, const Motion& motion, const Box2& fixed);
 
 }  // namespace trajudge

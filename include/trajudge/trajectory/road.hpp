@@ -25,9 +25,6 @@ class Road {
   /// Of the areas, by their index.
   const BoxTree& tree() const { return tree_; }
 
-  /// Along the axes of the map.
-  const Box2& bounds() const { return bounds_; }
-
   std::optional<double> lowest_speed_limit() const { return lowest_speed_limit_; }
 
   /// Where areas overlap, the highest of their limits.
@@ -36,7 +33,6 @@ class Road {
  private:
   std::vector<Area> areas_;
   BoxTree tree_;
-  Box2 bounds_;
   std::optional<double> lowest_speed_limit_;
 };
 
