@@ -61,6 +61,7 @@ double rounded(double value) { return std::rint(value * 1e4) / 1e4; }
 struct Plan {
   const Manoeuvre* manoeuvre = nullptr;
   CarState car;
+  CarState after_first_step;
   Point2 heading;
   std::array<EgoState, Sampler::points> states;
 };
@@ -85,6 +86,18 @@ void move(Plan& plan) {
   car.arc_length += travel;
 }
 
+/// Each step waits for the one before, so several plans take turns and fill each other's waits.
+void step(const Guide& guide, double wheel_base, double tightest, std::size_t number,
+          std::span<Plan> plans) {
+  for (Plan& plan : plans) plan.states[number] = plan.car.ego;
+  for (Plan& plan : plans) steer(guide, wheel_base, tightest, plan);
+  for (Plan& plan : plans) move(plan);
+  for (Plan& plan : plans) {
+    plan.car.arc_length = guide.refine(plan.car.arc_length, plan.car.ego.position());
+    if (number == 0) plan.after_first_step = plan.car;
+  }
+}
+
 void write_points(const Plan& plan, const PointColumns<double>& columns) {
   for (std::size_t i = 0; i < Sampler::points; ++i) {
     columns.t[i] = rounded(dt * static_cast<double>(i));
@@ -107,22 +120,14 @@ void Sampler::sample(const Guide& guide, const CarState& car, Stamp stamp, Candi
   first_steps_.clear();
   std::array<Plan, 8> group;
   std::size_t count = 0;
-  // Each step waits for the one before, so several plans take turns and fill each other's waits.
   const auto drive_group = [&] {
     const std::span<Plan> plans = std::span(group).first(std::exchange(count, 0));
-    for (std::size_t i = 0; i < points; ++i) {
-      for (Plan& plan : plans) plan.states[i] = plan.car.ego;
-      for (Plan& plan : plans) steer(guide, wheel_base_, tightest_, plan);
-      for (Plan& plan : plans) move(plan);
-      for (Plan& plan : plans) {
-        plan.car.arc_length = guide.refine(plan.car.arc_length, plan.car.ego.position());
-        if (i == 0) first_steps_.push_back(plan.car);
-      }
-    }
+    for (std::size_t i = 0; i < points; ++i) step(guide, wheel_base_, tightest_, i, plans);
     for (const Plan& plan : plans) {
       info_.id = plan.manoeuvre->id;
       info_.generator = plan.manoeuvre->generator;
       info_.stamp = stamp;
+      first_steps_.push_back(plan.after_first_step);
       write_points(plan, batch.add(info_, points));
     }
   };
