@@ -3,7 +3,6 @@
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_scheduler_observer.h>
 #include <sched.h>
 
 #include <algorithm>
@@ -42,31 +41,14 @@ std::size_t usable_threads(int wanted) {
 
 /// Linux may leave a new thread on its parent's core for longer than a whole job takes. So a
 /// worker that finds itself there steps off, and is then free to run anywhere again.
-class CoreChanger final : public tbb::task_scheduler_observer {
- public:
-  explicit CoreChanger(tbb::task_arena& arena) : task_scheduler_observer(arena) { observe(true); }
-  CoreChanger(const CoreChanger&) = delete;
-  CoreChanger& operator=(const CoreChanger&) = delete;
-  ~CoreChanger() override { observe(false); }
-
-  void note_callers_core() { callers_core_ = sched_getcpu(); }
-
-  void on_scheduler_entry(bool is_worker) override {
-    const int core = callers_core_;
-    cpu_set_t allowed;
-    if (!is_worker || core != sched_getcpu() ||
-        sched_getaffinity(0, sizeof allowed, &allowed) != 0) {
-      return;
-    }
-    cpu_set_t others = allowed;
-    CPU_CLR(core, &others);
-    sched_setaffinity(0, sizeof others, &others);
-    sched_setaffinity(0, sizeof allowed, &allowed);
-  }
-
- private:
-  std::atomic<int> callers_core_ = -1;
-};
+void step_off(int core) {
+  cpu_set_t allowed;
+  if (core != sched_getcpu() || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  sched_setaffinity(0, sizeof others, &others);
+  sched_setaffinity(0, sizeof allowed, &allowed);
+}
 
 }  // namespace
 
@@ -74,7 +56,6 @@ struct ThreadArena::Pool {
   explicit Pool(int threads) : arena(threads) {}
 
   tbb::task_arena arena;
-  CoreChanger core_changer{arena};
 };
 
 ThreadArena::ThreadArena(int threads) : size_(usable_threads(threads)) {}
@@ -89,15 +70,21 @@ void ThreadArena::for_each(std::size_t count, FunctionRef<void(std::size_t, std:
   }
   const bool starting = !pool_;
   if (starting) pool_ = std::make_unique<Pool>(static_cast<int>(size_));
-  pool_->core_changer.note_callers_core();
+  std::atomic<int> callers_core = sched_getcpu();
   Baton start;
   Baton finish;
   start.pass();
   pool_->arena.execute([&] {
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
       if (starting && index == 0) sched_yield();  // Lets the new workers get as far as leaving.
+      const auto worker = static_cast<std::size_t>(tbb::this_task_arena::current_thread_index());
+      if (worker == 0) {
+        callers_core.store(sched_getcpu(), std::memory_order_relaxed);
+      } else {
+        step_off(callers_core.load(std::memory_order_relaxed));
+      }
       start.take();
-      task(index, static_cast<std::size_t>(tbb::this_task_arena::current_thread_index()));
+      task(index, worker);
       finish.pass();
     });
   });
