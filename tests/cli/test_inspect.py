@@ -63,7 +63,7 @@ def test_small_topics_among_bulky_ones_give_the_same_findings(trajudge, tmp_path
         found.append([finding["text"] for finding in record["findings"]])
     assert found[0] == found[1]
     assert any("wag" in text for text in found[1])
-    assert any("/odom: 400 rows" in text for text in found[1])
+    assert any("/odom: every stamp is 0" in text for text in found[1])
 
 
 def test_each_robot_of_a_bag_is_judged_though_their_comparison_fails(trajudge, tmp_path):
